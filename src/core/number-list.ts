@@ -1,0 +1,30 @@
+/** A growing list of doubles. Queries and answers cross between threads in this form. */
+export class NumberList {
+  values: Float64Array = new Float64Array(256);
+  length = 0;
+
+  push(value: number): void {
+    if (this.length === this.values.length) this.reserve(1);
+    this.values[this.length++] = value;
+  }
+
+  append(source: Float64Array, start: number, end: number): void {
+    this.reserve(end - start);
+    const { values } = this;
+    let length = this.length;
+    // Most runs are too short to repay the view that `set` needs.
+    for (let position = start; position < end; position++) values[length++] = source[position];
+    this.length = length;
+  }
+
+  reserve(count: number): void {
+    if (this.length + count <= this.values.length) return;
+    const larger = new Float64Array(Math.max(2 * this.values.length, this.length + count));
+    larger.set(this.values);
+    this.values = larger;
+  }
+
+  copy(): Float64Array {
+    return this.values.slice(0, this.length);
+  }
+}

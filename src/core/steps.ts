@@ -1,0 +1,5 @@
+/**
+ * Long work, written as a generator that pauses about every millisecond so that its worker can serve
+ * more urgent requests and notice a cancel. It may yield a value to report progress.
+ */
+export type Steps<Result = unknown> = Generator<unknown, Result, void>;

@@ -1,0 +1,58 @@
+import type { Arrays } from '../core/arrays.js';
+import type { Engine, Searcher } from '../maps/map-kind.js';
+import type { Catalog, Resources, Runner } from '../pool/protocol.js';
+import type { JobKind, JobParameters, SharedMap, SharedView } from './job-kind.js';
+
+/** Each entry loads on first use, so a program runs only the code for its own maps and jobs. */
+const MAP_KINDS: Record<string, () => Promise<{ createEngine(): Engine }>> = {
+  grid: once(() => import('../maps/grid/engine.js')),
+};
+
+const JOB_KINDS: Record<string, () => Promise<{ job: JobKind }>> = {
+  route: once(() => import('./route.js')),
+  index: once(() => import('./build-index.js')),
+};
+
+function once<Value>(load: () => Value): () => Value {
+  let value: Value | undefined;
+  return () => (value ??= load());
+}
+
+export function createCatalog(resources: Resources): Catalog {
+  // Keyed by the shared values, so that scratch goes when its map is forgotten.
+  const engines = new WeakMap<object, Engine>();
+  const searchers = new WeakMap<SharedView, Searcher>();
+
+  function attach(view: SharedView): Searcher {
+    const map = resources.get(view.map) as SharedMap;
+    const indexes = Object.entries(view.indexes).map(([name, resource]) => [name, resources.get(resource)]);
+    const searcher = (engines.get(map) as Engine).attach({
+      facts: view.facts,
+      arrays: { ...map.fixed, ...(resources.get(view.snapshot) as Arrays) },
+      indexes: Object.fromEntries(indexes),
+    });
+    searchers.set(view, searcher);
+    return searcher;
+  }
+
+  return {
+    async open(kind: string, parameters: unknown): Promise<Runner> {
+      const resource = (parameters as JobParameters).view;
+      if (resource !== undefined) {
+        const map = resources.get((resources.get(resource) as SharedView).map) as SharedMap;
+        const { createEngine } = await MAP_KINDS[map.kind]();
+        if (!engines.has(map)) engines.set(map, createEngine());
+      }
+      const { job } = await JOB_KINDS[kind]();
+      return job(parameters as never, () => {
+        const view = resources.get(resource as number) as SharedView;
+        return searchers.get(view) ?? attach(view);
+      });
+    },
+    scratchBytes(): number {
+      let bytes = 0;
+      for (const value of resources.values()) bytes += engines.get(value as object)?.scratchBytes ?? 0;
+      return bytes;
+    },
+  };
+}

@@ -1,0 +1,27 @@
+import type { Searcher } from '../maps/map-kind.js';
+import type { Runner } from '../pool/protocol.js';
+
+/**
+ * A worker's side of a job kind. It knows no map kind, only searchers. `searcher` is a function because
+ * a job's version of the map may gain an index while the job runs.
+ */
+export type JobKind<Parameters = never> = (parameters: Parameters, searcher: () => Searcher) => Runner;
+
+/** The parameters of every job. A job that needs no map has no `view`. */
+export interface JobParameters {
+  view?: number;
+}
+
+/** The resource that stands for one planner's map. */
+export interface SharedMap {
+  kind: string;
+  fixed: object;
+}
+
+/** The resource that stands for one version of a map. Its parts are the numbers of other resources. */
+export interface SharedView {
+  map: number;
+  snapshot: number;
+  facts: unknown;
+  indexes: Record<string, number>;
+}

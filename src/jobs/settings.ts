@@ -1,0 +1,61 @@
+import { checkChoice, checkWhole } from '../core/checks.js';
+import type { NumberList } from '../core/number-list.js';
+import { ALGORITHMS, DEFAULT_SETTINGS, HEURISTICS, type Settings } from '../maps/query.js';
+
+/** How one setting is checked, and how it travels as a number. */
+interface Codec<Value> {
+  check(value: unknown, field: string): Value;
+  encode(value: Value): number;
+  decode(code: number): Value;
+}
+
+function choice<Choice>(choices: readonly Choice[]): Codec<Choice> {
+  return {
+    check: (value, field) => checkChoice(value, field, choices),
+    encode: (value) => choices.indexOf(value),
+    decode: (code) => choices[code],
+  };
+}
+
+function number(check: (value: unknown, field: string) => number): Codec<number> {
+  return { check, encode: (value) => value, decode: (code) => code };
+}
+
+const CODECS: { [Name in keyof Settings]: Codec<Settings[Name]> } = {
+  algorithm: choice(ALGORITHMS),
+  heuristic: choice(HEURISTICS),
+  maxExpansions: number((value, field) => (value === Infinity ? value : checkWhole(value, field, 0))),
+};
+
+export const SETTING_NAMES = Object.keys(CODECS) as (keyof Settings)[];
+
+export function isSettingName(name: string): name is keyof Settings {
+  return Object.hasOwn(CODECS, name);
+}
+
+export function assignSetting<Name extends keyof Settings>(
+  settings: Settings,
+  name: Name,
+  value: unknown,
+): void {
+  settings[name] = CODECS[name].check(value, name);
+}
+
+/** Adds a name's number and a value for each setting that is not the default. */
+export function writeSettings(settings: Readonly<Settings>, output: NumberList): void {
+  for (const [code, name] of SETTING_NAMES.entries()) {
+    if (settings[name] === DEFAULT_SETTINGS[name]) continue;
+    output.push(code);
+    output.push((CODECS[name] as Codec<unknown>).encode(settings[name]));
+  }
+}
+
+export function readSettings(values: Float64Array, start: number, end: number): Readonly<Settings> {
+  if (start === end) return DEFAULT_SETTINGS;
+  const settings: Record<keyof Settings, unknown> = { ...DEFAULT_SETTINGS };
+  for (let position = start; position < end; position += 2) {
+    const name = SETTING_NAMES[values[position]];
+    settings[name] = CODECS[name].decode(values[position + 1]);
+  }
+  return settings as Settings;
+}

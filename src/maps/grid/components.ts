@@ -1,0 +1,35 @@
+import { type Arrays, allocate } from '../../core/arrays.js';
+import { flatten, join } from '../../core/disjoint-sets.js';
+import type { Steps } from '../../core/steps.js';
+import { type Layout, lowestBit } from './geometry.js';
+import type { GridView } from './grid-data.js';
+
+/** Cells with different labels have no route between them. */
+export type Components = { labels: Int32Array };
+
+/** West, north-west, north and north-east: the neighbours with lower numbers. */
+const EARLIER_NEIGHBOURS = 0b11110000;
+const CELLS_PER_STEP = 30_000;
+
+export function* buildComponents(layout: Layout, view: GridView, spare: Arrays): Steps<Components> {
+  const labels = allocate(Int32Array, layout.cells, spare.labels);
+  for (let start = 0; start < layout.cells; start += CELLS_PER_STEP) {
+    joinNeighbours(labels, view.arrays.steps, layout.offsets, start);
+    yield;
+  }
+  for (let start = 0; start < layout.cells; start += 10 * CELLS_PER_STEP) {
+    flatten(labels, start, Math.min(start + 10 * CELLS_PER_STEP, layout.cells));
+    yield;
+  }
+  return { labels };
+}
+
+function joinNeighbours(labels: Int32Array, steps: Uint8Array, offsets: Int32Array, start: number): void {
+  for (let cell = start, end = Math.min(start + CELLS_PER_STEP, labels.length); cell < end; cell++) {
+    labels[cell] = cell;
+    for (let legal = steps[cell] & EARLIER_NEIGHBOURS; legal !== 0; legal &= legal - 1) {
+      const neighbour = cell + offsets[lowestBit(legal)];
+      if (labels[neighbour] !== labels[cell]) join(labels, cell, neighbour);
+    }
+  }
+}

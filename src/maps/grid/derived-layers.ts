@@ -1,0 +1,64 @@
+import { bitOf, type Layout, legalStepTable, lowestBit } from './geometry.js';
+import type { GridArrays } from './grid-data.js';
+import type { GridRules } from './grid-map.js';
+import { JumpRules } from './jump-rules.js';
+import { ScanLines } from './scan-lines.js';
+
+/** A rectangle of cells, with both ends included. */
+export interface Box {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
+/** Keeps a grid's `steps` and `stops` in step with its walls. */
+export class DerivedLayers {
+  readonly scanLines: ScanLines;
+  private readonly layout: Layout;
+  private readonly legalSteps: Uint8Array;
+  private readonly jumpRules: JumpRules;
+
+  constructor(layout: Layout, { moves, corners }: GridRules) {
+    this.layout = layout;
+    this.legalSteps = legalStepTable(moves, corners);
+    this.jumpRules = new JumpRules(moves, corners);
+    this.scanLines = new ScanLines(layout);
+  }
+
+  writeSteps({ open, steps }: GridArrays, { left, top, right, bottom }: Box): void {
+    const { layout, legalSteps } = this;
+    const { stride } = layout;
+    for (let y = top; y <= bottom; y++) {
+      for (let cell = layout.cellAt(left, y), last = cell + right - left; cell <= last; cell++) {
+        const above = cell - stride;
+        const below = cell + stride;
+        const ahead = open[cell + 1] | (open[below + 1] << 1) | (open[below] << 2) | (open[below - 1] << 3);
+        const behind = open[cell - 1] | (open[above - 1] << 1) | (open[above] << 2) | (open[above + 1] << 3);
+        steps[cell] = open[cell] * legalSteps[ahead | (behind << 4)];
+      }
+    }
+  }
+
+  /** Needs the steps to be right. Returns how many forced turns the box holds. */
+  writeStops({ open, steps, stops }: GridArrays, { left, top, right, bottom }: Box): number {
+    const { layout, scanLines, jumpRules } = this;
+    let forcedTurns = 0;
+    for (let rays = jumpRules.rays; rays !== 0; rays &= rays - 1) {
+      const direction = lowestBit(rays);
+      const offset = layout.offsets[direction];
+      for (let y = top; y <= bottom; y++) {
+        for (let x = left, cell = layout.cellAt(left, y); x <= right; x++, cell++) {
+          const behind = steps[cell - offset];
+          const mayTurn = (behind & steps[cell]) !== 0xff && (behind & bitOf(direction)) !== 0;
+          const forced = mayTurn && jumpRules.forced(direction, steps[cell], behind) !== 0;
+          const bit = scanLines.bitAt(direction, x, y);
+          if (forced) forcedTurns++;
+          if (forced || open[cell] === 0) stops[bit >> 5] |= 1 << bit;
+          else stops[bit >> 5] &= ~(1 << bit);
+        }
+      }
+    }
+    return forcedTurns;
+  }
+}

@@ -1,0 +1,87 @@
+import type { Arrays } from '../../core/arrays.js';
+import { SearchState } from '../../core/search-state.js';
+import type { Steps } from '../../core/steps.js';
+import type { Engine, MapView, Searcher } from '../map-kind.js';
+import type { Outcome, Query } from '../query.js';
+import { BestFirst } from './best-first.js';
+import { buildComponents, type Components } from './components.js';
+import { Estimate } from './estimate.js';
+import { Layout } from './geometry.js';
+import type { GridView } from './grid-data.js';
+import { JumpSearch, type SearchKit } from './jump-search.js';
+import { buildJumpTable } from './jump-table.js';
+import { buildLandmarks } from './landmarks.js';
+import { ScanLines } from './scan-lines.js';
+import { Trail } from './trail.js';
+
+const BUILDERS: Record<string, (layout: Layout, view: GridView, spare: Arrays) => Steps<Arrays>> = {
+  components: buildComponents,
+  jumps: buildJumpTable,
+  landmarks: buildLandmarks,
+};
+
+export function createEngine(): Engine {
+  let state: SearchState | undefined;
+  return {
+    get scratchBytes(): number {
+      return state?.bytes ?? 0;
+    },
+    attach(mapView: MapView): Searcher {
+      const view = mapView as GridView;
+      const layout = new Layout(view.facts.width, view.facts.height);
+      state ??= new SearchState(layout.cells);
+      const tools = {
+        scanLines: new ScanLines(layout),
+        estimate: new Estimate(view),
+        trail: new Trail(layout, view),
+      };
+      return new GridSearcher({ layout, view, state, ...tools });
+    },
+  };
+}
+
+/** Refuses what needs no search, and chooses the method for the rest. */
+class GridSearcher implements Searcher {
+  private readonly kit: SearchKit;
+  private readonly bestFirst: BestFirst;
+  private readonly jumpSearch: JumpSearch;
+  private readonly labels: Int32Array | undefined;
+
+  constructor(kit: SearchKit) {
+    this.kit = kit;
+    this.bestFirst = new BestFirst(kit);
+    this.jumpSearch = new JumpSearch(kit);
+    this.labels = (kit.view.indexes.components as Components | undefined)?.labels;
+  }
+
+  buildIndex(name: string, spare: Arrays): Steps<Arrays> {
+    return BUILDERS[name](this.kit.layout, this.kit.view, spare);
+  }
+
+  route({ settings, values, from, goals }: Query, outcome: Outcome): void {
+    const { layout, view, estimate } = this.kit;
+    const { facts, arrays } = view;
+    const start = layout.cellAt(values[from], values[from + 1]);
+    const goal = layout.cellAt(values[goals], values[goals + 1]);
+    if (
+      !layout.contains(values[from], values[from + 1]) ||
+      !layout.contains(values[goals], values[goals + 1])
+    ) {
+      outcome.status = 'outside';
+    } else if (!arrays.open[start]) outcome.status = 'blocked-start';
+    else if (!arrays.open[goal]) outcome.status = 'blocked-goal';
+    else if (!this.labels || this.labels[start] === this.labels[goal]) {
+      const { algorithm, heuristic, maxExpansions } = settings;
+      const isBlind = algorithm === 'dijkstra' || algorithm === 'bfs' || algorithm === 'dfs';
+      estimate.aim(goal, layout.xOf(goal), layout.yOf(goal), isBlind ? 'zero' : heuristic);
+      if (algorithm === 'jps' || (algorithm === 'auto' && facts.prefersJumps)) {
+        this.jumpSearch.run(start, goal, maxExpansions, outcome);
+      } else this.bestFirst.run(start, goal, algorithm, maxExpansions, outcome);
+      const stepsAreEqual = facts.moves === 4 && facts.uniformCost > 0;
+      outcome.exact =
+        algorithm === 'bfs'
+          ? stepsAreEqual
+          : algorithm !== 'dfs' && algorithm !== 'greedy' && estimate.isAdmissible;
+    }
+  }
+}

@@ -1,0 +1,86 @@
+export type Cell = [x: number, y: number];
+export type Moves = 4 | 8;
+export const MOVES: readonly Moves[] = [4, 8];
+export const CORNERS = ['avoid', 'cut', 'squeeze'] as const;
+export type Corners = (typeof CORNERS)[number];
+
+/** Directions are numbered clockwise from east, so the odd ones are diagonal. */
+export const DIRECTIONS = 8;
+export const DELTA_X: Int32Array = Int32Array.of(1, 1, 0, -1, -1, -1, 0, 1);
+export const DELTA_Y: Int32Array = Int32Array.of(0, 1, 1, 1, 0, -1, -1, -1);
+export const EAST = 0;
+export const SOUTH = 2;
+export const WEST = 4;
+export const NORTH = 6;
+
+/** Whole step lengths keep sums exact, so equal routes tie. Their ratio is within 5e-8 of 1 : √2. */
+export const STRAIGHT = 2378;
+export const DIAGONAL = 3363;
+export const STEP_LENGTHS: Int32Array = Int32Array.from(DELTA_X, (_, direction) =>
+  direction & 1 ? DIAGONAL : STRAIGHT,
+);
+
+const DIRECTION_OF_SIGNS = Int32Array.of(5, 6, 7, 4, -1, 0, 3, 2, 1);
+
+export function directionOf(deltaX: number, deltaY: number): number {
+  return DIRECTION_OF_SIGNS[3 * Math.sign(deltaY) + Math.sign(deltaX) + 4];
+}
+
+/** The bit of a direction in a set of directions. Any whole number is taken round the compass. */
+export function bitOf(direction: number): number {
+  return 1 << (direction & 7);
+}
+
+export function lowestBit(bits: number): number {
+  return 31 - Math.clz32(bits & -bits);
+}
+
+/** Numbers the cells row by row, inside a border of walls that spares searches any bounds check. */
+export class Layout {
+  readonly width: number;
+  readonly height: number;
+  readonly stride: number;
+  readonly cells: number;
+  /** What a step in each direction adds to a cell's number. */
+  readonly offsets: Int32Array;
+
+  constructor(width: number, height: number) {
+    this.width = width;
+    this.height = height;
+    this.stride = width + 2;
+    this.cells = this.stride * (height + 2);
+    this.offsets = DELTA_X.map((deltaX, direction) => deltaX + DELTA_Y[direction] * this.stride);
+  }
+
+  contains(x: number, y: number): boolean {
+    return x >= 0 && y >= 0 && x < this.width && y < this.height;
+  }
+
+  cellAt(x: number, y: number): number {
+    return ((y + 1) * this.stride + x + 1) | 0;
+  }
+
+  xOf(cell: number): number {
+    return (cell % this.stride) - 1;
+  }
+
+  yOf(cell: number): number {
+    return ((cell / this.stride) | 0) - 1;
+  }
+}
+
+const OPEN_SIDES_NEEDED: Record<Corners, number> = { avoid: 2, cut: 1, squeeze: 0 };
+
+/** For each set of open neighbours, the set of legal steps. */
+export function legalStepTable(moves: Moves, corners: Corners): Uint8Array {
+  return Uint8Array.from({ length: 256 }, (_, neighbours) => {
+    const isOpen = (direction: number): number => (neighbours & bitOf(direction) ? 1 : 0);
+    let steps = 0;
+    for (let direction = 0; direction < DIRECTIONS; direction++) {
+      const openSides = isOpen(direction - 1) + isOpen(direction + 1);
+      const allowed = direction % 2 === 0 || (moves === 8 && openSides >= OPEN_SIDES_NEEDED[corners]);
+      if (allowed && isOpen(direction)) steps |= bitOf(direction);
+    }
+    return steps;
+  });
+}

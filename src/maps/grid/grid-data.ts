@@ -1,0 +1,35 @@
+import type { MapView } from '../map-kind.js';
+import type { Corners, Moves } from './geometry.js';
+
+/** A grid's arrays, indexed by the cell numbers of `Layout`. */
+export type GridArrays = {
+  /** 1 for an open cell. */
+  open: Uint8Array;
+  /** The cost of entering each cell, kept under walls too. Just `[1]` while every cell costs 1. */
+  costs: Float64Array;
+  /** The set of directions in which a step from each cell is legal. */
+  steps: Uint8Array;
+  /** Where straight scans stop; see `ScanLines`. */
+  stops: Int32Array;
+};
+
+export interface GridFacts {
+  readonly width: number;
+  readonly height: number;
+  readonly moves: Moves;
+  readonly corners: Corners;
+  /** No open cell costs less, or more. */
+  readonly cheapest: number;
+  readonly dearest: number;
+  /** What every open cell costs, or 0 if they differ. */
+  readonly uniformCost: number;
+  /** Whether jump point search applies and beats A*. */
+  readonly prefersJumps: boolean;
+}
+
+export type GridView = MapView<GridFacts, GridArrays>;
+
+/** `costs[cell & costMask(costs)]` is a cell's cost, whether or not the array is the short one. */
+export function costMask(costs: Float64Array): number {
+  return costs.length === 1 ? 0 : -1;
+}

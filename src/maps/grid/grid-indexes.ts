@@ -1,0 +1,27 @@
+import type { IndexPlan } from '../map-kind.js';
+import { DIRECTIONS } from './geometry.js';
+import type { GridFacts } from './grid-data.js';
+
+export const LANDMARKS = 8;
+
+export function gridIndexes(cells: number, { prefersJumps }: GridFacts): IndexPlan[] {
+  const components: IndexPlan = {
+    name: 'components',
+    bytes: 4 * cells,
+    paybackTrips: 10,
+    spoiledBy: (before, after) => before === Infinity && after !== Infinity,
+  };
+  const jumps: IndexPlan = {
+    name: 'jumps',
+    bytes: 2 * DIRECTIONS * cells,
+    paybackTrips: 300,
+    spoiledBy: (before, after) => (before === Infinity) !== (after === Infinity),
+  };
+  const landmarks: IndexPlan = {
+    name: 'landmarks',
+    bytes: 4 * LANDMARKS * cells,
+    paybackTrips: prefersJumps ? 1500 : 40,
+    spoiledBy: (before, after) => after < before,
+  };
+  return prefersJumps ? [components, jumps, landmarks] : [components, landmarks];
+}

@@ -1,0 +1,48 @@
+import { type Arrays, allocate } from '../../core/arrays.js';
+import type { Steps } from '../../core/steps.js';
+import { bitOf, DIRECTIONS, type Layout, lowestBit } from './geometry.js';
+import type { GridView } from './grid-data.js';
+import { JumpRules } from './jump-rules.js';
+
+/**
+ * A jump for each cell and direction. Above 0, it is the number of steps to the next cell where a path
+ * may turn. Otherwise there is no such cell, and it is minus the number of steps up to the wall.
+ */
+export type JumpTable = { jumps: Int16Array };
+
+const CELLS_PER_STEP = 60_000;
+
+export function* buildJumpTable(layout: Layout, view: GridView, spare: Arrays): Steps<JumpTable> {
+  const jumps = allocate(Int16Array, DIRECTIONS * layout.cells, spare.jumps);
+  const rules = new JumpRules(view.facts.moves, view.facts.corners);
+  const { steps } = view.arrays;
+
+  /** A jump follows from the jump of the next cell, so cells are taken against the direction. */
+  function fill(direction: number, done: number): void {
+    const offset = layout.offsets[direction];
+    const isSweep = rules.isSweep(direction);
+    const left = (direction - rules.branch) & 7;
+    const right = (direction + rules.branch) & 7;
+    const mayBeForced = !isSweep || rules.cutsCorners;
+    for (let count = done, end = Math.min(done + CELLS_PER_STEP, steps.length); count < end; count++) {
+      const cell = offset < 0 ? count : steps.length - 1 - count;
+      if ((steps[cell] & bitOf(direction)) === 0) continue;
+      const next = cell + offset;
+      const row = DIRECTIONS * next;
+      const turns =
+        (isSweep && (jumps[row + left] > 0 || jumps[row + right] > 0)) ||
+        (mayBeForced &&
+          (steps[next] & steps[cell]) !== 0xff &&
+          rules.forced(direction, steps[next], steps[cell]) !== 0);
+      const onward = jumps[row + direction];
+      jumps[DIRECTIONS * cell + direction] = turns ? 1 : onward > 0 ? onward + 1 : onward - 1;
+    }
+  }
+
+  for (const directions of [rules.rays, rules.sweeps]) {
+    for (let remaining = directions; remaining !== 0; remaining &= remaining - 1) {
+      for (let done = 0; done < layout.cells; done += CELLS_PER_STEP) yield fill(lowestBit(remaining), done);
+    }
+  }
+  return { jumps };
+}

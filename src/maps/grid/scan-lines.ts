@@ -1,0 +1,38 @@
+import { EAST, type Layout, lowestBit, NORTH, SOUTH, WEST } from './geometry.js';
+
+/**
+ * Lays out one bitmap for each straight direction. A cell's bit is set where a ray has to stop: at a wall
+ * or a forced turn. Each bitmap orders the cells so that its rays run toward higher bits, 32 cells a word.
+ */
+export class ScanLines {
+  readonly words: number;
+  /** For each direction, a cell's bit is at `first + x * perX + y * perY`. */
+  private readonly first: Int32Array = new Int32Array(8);
+  private readonly perX: Int32Array = new Int32Array(8);
+  private readonly perY: Int32Array = new Int32Array(8);
+
+  constructor({ cells, stride, height }: Layout) {
+    const bits = 32 * Math.ceil(cells / 32);
+    this.words = (4 * bits) / 32;
+    for (const direction of [EAST, SOUTH, WEST, NORTH]) {
+      const [perX, perY] = direction === EAST || direction === WEST ? [1, stride] : [height + 2, 1];
+      const sign = direction === EAST || direction === SOUTH ? 1 : -1;
+      this.perX[direction] = sign * perX;
+      this.perY[direction] = sign * perY;
+      this.first[direction] = (direction / 2) * bits + (sign > 0 ? 0 : cells - 1) + sign * (perX + perY);
+    }
+  }
+
+  bitAt(direction: number, x: number, y: number): number {
+    return this.first[direction] + x * this.perX[direction] + y * this.perY[direction];
+  }
+
+  /** How many steps it is to the next stop. The border always is one. */
+  distanceToStop(stops: Int32Array, direction: number, x: number, y: number): number {
+    const start = this.bitAt(direction, x, y) + 1;
+    let wordIndex = start >> 5;
+    let word = stops[wordIndex] & (-1 << start);
+    while (word === 0) word = stops[++wordIndex];
+    return (wordIndex << 5) + lowestBit(word) - start + 1;
+  }
+}

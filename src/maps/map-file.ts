@@ -1,0 +1,21 @@
+import { checkChoice, checkFields, type Fields, isObject } from '../core/checks.js';
+import { problem, show } from '../core/errors.js';
+
+/** The version of the map files that this code writes, and the newest that it reads. */
+export const MAP_FORMAT = 1;
+
+/** Far enough from the ends of a double's range that no sum of costs overflows or vanishes. */
+export const LEAST_COST = 1e-100;
+export const MOST_COST = 1e100;
+
+/** Checks the fields of a map's description, which may be a whole map file. */
+export function checkMapFields(description: unknown, kind: string, known: readonly string[]): Fields {
+  if (isObject(description)) {
+    const { format = MAP_FORMAT } = description;
+    if (format !== MAP_FORMAT) {
+      throw problem(`format: this version of wayfleet reads map format ${MAP_FORMAT}, got ${show(format)}`);
+    }
+    checkChoice(description.kind ?? kind, 'kind', [kind]);
+  }
+  return checkFields(description, [...known, 'kind', 'format']);
+}

@@ -1,0 +1,76 @@
+import type { Arrays, NumberArray } from '../core/arrays.js';
+import type { NumberList } from '../core/number-list.js';
+import type { Steps } from '../core/steps.js';
+import type { Outcome, Query, Settings } from './query.js';
+
+/** The types that differ between kinds of map. */
+export interface MapTypes {
+  /** A place as callers give it. */
+  place: unknown;
+  path: unknown;
+  edit: unknown;
+  map: unknown;
+}
+
+/** A map as users hold it: checked, unchanging, and free of threads. */
+export interface PlannerMap<Types extends MapTypes = MapTypes> {
+  readonly kind: string;
+  /** A working copy for one planner. */
+  open(): LiveMap<Types>;
+}
+
+/** The main thread's side of a map kind. */
+export interface LiveMap<Types extends MapTypes = MapTypes> {
+  /** Arrays that no edit changes. Workers share one copy. */
+  readonly fixed: Arrays;
+  /** Arrays that edits change. Workers see snapshots of them. */
+  readonly arrays: Arrays;
+  /** What one worker needs for its searches. */
+  readonly scratchBytes: number;
+  /** The few plain values that describe the present version. */
+  facts(): unknown;
+  /** The indexes that would speed up the present version, most useful first. */
+  indexes(): IndexPlan[];
+  /** Checks a place and adds its `PLACE_NUMBERS` numbers. */
+  writePlace(place: unknown, field: string, output: NumberList): void;
+  /** Throws if the settings do not fit this map. */
+  checkSettings(settings: Readonly<Settings>): void;
+  readPath(values: Float64Array, start: number, end: number): Types['path'];
+}
+
+export interface IndexPlan {
+  readonly name: string;
+  readonly bytes: number;
+  /** About how many trips it takes to win back the time of building it. */
+  readonly paybackTrips: number;
+  /** Whether the index is wrong once a cell or edge that cost `before` when it was built costs `after`. */
+  spoiledBy(before: number, after: number): boolean;
+}
+
+/** What an edit reports, before it writes. A wall or a blocked edge costs `Infinity`. */
+export interface Journal {
+  touch(name: string, start: number, end: number): void;
+  replace(name: string, array: NumberArray): void;
+  noteCost(key: number, before: number, after: number): void;
+}
+
+/** One version of a map, as a worker sees it. */
+export interface MapView<Facts = unknown, MapArrays = Arrays> {
+  readonly facts: Facts;
+  /** The fixed arrays and the snapshot's. */
+  readonly arrays: MapArrays;
+  /** The indexes that are built and right for this version. */
+  readonly indexes: Readonly<Record<string, Arrays | undefined>>;
+}
+
+/** A worker's side of a map kind. There is one for each map, and it owns the scratch. */
+export interface Engine {
+  readonly scratchBytes: number;
+  attach(view: MapView): Searcher;
+}
+
+export interface Searcher {
+  route(query: Query, outcome: Outcome): void;
+  /** `spare` holds the arrays of an outdated build, for their memory. */
+  buildIndex(name: string, spare: Arrays): Steps<Arrays>;
+}

@@ -1,0 +1,121 @@
+interface Reader<Item> {
+  resolve(result: IteratorResult<Item, undefined>): void;
+  reject(reason: unknown): void;
+}
+
+/**
+ * An async iterator whose producer runs ahead of its reader by at most `capacity` items. The producer
+ * waits for `room`, calls `reserve`, and later gives each reserved item to `put`.
+ */
+export class Outflow<Item> implements AsyncIterableIterator<Item, undefined> {
+  private readonly capacity: number;
+  private readonly ordered: boolean;
+  private readonly stopper: AbortController = new AbortController();
+  /** The unread items, by the turn in which they are to be read. */
+  private readonly items: Map<number, Item> = new Map();
+  private readonly readers: Reader<Item>[] = [];
+  private wakeProducer: (() => void) | undefined;
+  private reserved = 0;
+  private arrived = 0;
+  private read = 0;
+  /** How the stream ends once all that was reserved is read. */
+  private ending: { error?: unknown } | undefined;
+
+  constructor(capacity: number, ordered: boolean) {
+    this.capacity = capacity;
+    this.ordered = ordered;
+  }
+
+  /** Aborted when the stream is over for any reason. */
+  get signal(): AbortSignal {
+    return this.stopper.signal;
+  }
+
+  get isFull(): boolean {
+    return this.reserved - this.read >= this.capacity;
+  }
+
+  /** Runs `produce`, which starts before this returns. Any of `signals` stops the stream with its reason. */
+  start(produce: () => Promise<void>, signals: readonly (AbortSignal | undefined)[]): this {
+    for (const signal of signals) {
+      if (signal?.aborted) this.fail(signal.reason);
+      signal?.addEventListener('abort', () => this.fail(signal.reason), { signal: this.signal });
+    }
+    if (this.signal.aborted) return this;
+    const end = (ending: { error?: unknown }): void => {
+      this.ending ??= ending;
+      this.serveReaders();
+    };
+    produce().then(
+      () => end({}),
+      (error) => end({ error }),
+    );
+    return this;
+  }
+
+  /** Resolves when half the capacity is free, so that work is handed out in large pieces. */
+  async room(): Promise<void> {
+    if (this.isFull) await new Promise<void>((resolve) => (this.wakeProducer = resolve));
+    this.signal.throwIfAborted();
+  }
+
+  /** The position of the next item in the input. */
+  reserve(): number {
+    this.signal.throwIfAborted();
+    return this.reserved++;
+  }
+
+  put(position: number, item: Item): void {
+    if (this.signal.aborted) return;
+    this.items.set(this.ordered ? position : this.arrived++, item);
+    if (this.readers.length > 0) this.serveReaders();
+  }
+
+  /** Ends the stream now, dropping what is unread. */
+  fail(error: unknown): void {
+    if (!this.signal.aborted) this.stop({ error });
+  }
+
+  next(): Promise<IteratorResult<Item, undefined>> {
+    return new Promise((resolve, reject) => {
+      this.readers.push({ resolve, reject });
+      this.serveReaders();
+    });
+  }
+
+  async return(): Promise<IteratorResult<Item, undefined>> {
+    this.stop({});
+    return { done: true, value: undefined };
+  }
+
+  [Symbol.asyncIterator](): this {
+    return this;
+  }
+
+  private stop(ending: { error?: unknown }): void {
+    this.ending = ending;
+    this.reserved = this.read;
+    this.items.clear();
+    this.stopper.abort(ending.error);
+    this.wakeProducer?.();
+    this.serveReaders();
+  }
+
+  private serveReaders(): void {
+    while (this.readers.length > 0 && this.items.has(this.read)) {
+      this.readers.shift()?.resolve({ done: false, value: this.items.get(this.read) as Item });
+      this.items.delete(this.read++);
+    }
+    if (this.reserved - this.read <= this.capacity / 2) {
+      this.wakeProducer?.();
+      this.wakeProducer = undefined;
+    }
+    if (!this.ending || this.read < this.reserved) return;
+    this.stopper.abort();
+    for (const reader of this.readers.splice(0)) {
+      if ('error' in this.ending) reader.reject(this.ending.error);
+      else reader.resolve({ done: true, value: undefined });
+      this.ending = {};
+    }
+  }
+}

@@ -1,0 +1,98 @@
+import { WayfleetError } from '../core/errors.js';
+import type { MapTypes } from '../maps/map-kind.js';
+import type { Job, JobListener } from '../pool/job.js';
+import type { Lane } from '../pool/protocol.js';
+import type { Scheduler } from '../pool/scheduler.js';
+import type { MapStore, Version } from './map-store.js';
+import { Tally } from './tally.js';
+
+export interface JobRequest {
+  kind: string;
+  lane: Lane;
+  /** Missing for a job that needs no map. */
+  version?: Version | undefined;
+  parameters?: object;
+  /** A guess at the number of items. */
+  items?: number;
+  signal?: AbortSignal | undefined;
+}
+
+const NO_NUMBERS = new Float64Array(0);
+
+/** One planner's share of a pool: every job that the planner has there goes through this. */
+export class Session<Types extends MapTypes = MapTypes> {
+  readonly scheduler: Scheduler;
+  readonly workers: number;
+  readonly deterministic: boolean;
+  readonly jobs: Set<Job> = new Set();
+  readonly tally: Tally = new Tally();
+  private readonly closing: AbortController = new AbortController();
+  private mapStore: MapStore<Types> | undefined;
+
+  constructor(scheduler: Scheduler, workers: number, deterministic: boolean) {
+    this.scheduler = scheduler;
+    this.workers = workers;
+    this.deterministic = deterministic;
+  }
+
+  get hasMap(): boolean {
+    return this.mapStore !== undefined;
+  }
+
+  get store(): MapStore<Types> {
+    this.checkOpen();
+    if (!this.mapStore)
+      throw new WayfleetError('invalid-option', 'this needs a map, but the planner has none');
+    return this.mapStore;
+  }
+
+  set store(store: MapStore<Types>) {
+    this.mapStore = store;
+  }
+
+  /** Aborted when the planner closes. */
+  get closed(): AbortSignal {
+    return this.closing.signal;
+  }
+
+  checkOpen(): void {
+    if (this.closed.aborted) throw this.closed.reason;
+    if (this.scheduler.failure) throw this.scheduler.failure;
+  }
+
+  open({ kind, lane, version, parameters = {}, items = 1, signal }: JobRequest, listener: JobListener): Job {
+    this.checkOpen();
+    signal?.throwIfAborted();
+    const job = this.scheduler.open({ kind, lane, items, workers: this.workers }, listener);
+    const cancel = (): void => job.cancel(signal?.reason);
+    signal?.addEventListener('abort', cancel);
+    this.jobs.add(job);
+    job.onRelease = (): void => {
+      signal?.removeEventListener('abort', cancel);
+      this.jobs.delete(job);
+    };
+    if (version) this.store.start(job, version, parameters);
+    else job.start(parameters);
+    return job;
+  }
+
+  /** Runs a long job of one item, whose input is all in its parameters. */
+  runOne(request: JobRequest): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      const job = this.open(request, {
+        onResult: (_, value) => resolve(value),
+        onFailure: (_, error) => reject(error),
+        onCancel: reject,
+      });
+      job.add(NO_NUMBERS, 0, 0);
+      job.seal();
+    });
+  }
+
+  close(): void {
+    if (this.closed.aborted) return;
+    this.closing.abort(new WayfleetError('closed', 'the planner is closed'));
+    for (const job of [...this.jobs]) job.cancel(this.closed.reason);
+    this.mapStore?.close();
+  }
+}

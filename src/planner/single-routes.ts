@@ -1,0 +1,38 @@
+import { checking } from '../core/errors.js';
+import { NumberList } from '../core/number-list.js';
+import type { Route } from '../jobs/route.js';
+import { TripWriter } from '../jobs/trip.js';
+import type { MapTypes } from '../maps/map-kind.js';
+import { Feed, type Ticket } from './feed.js';
+import type { Session } from './session.js';
+
+interface Call<Types extends MapTypes> extends Ticket {
+  resolve(route: Route<Types['path']>): void;
+  reject(reason: unknown): void;
+}
+
+/** Serves `planner.route`. A loop of such calls shares one job. */
+export class SingleRoutes<Types extends MapTypes> {
+  private readonly session: Session<Types>;
+  private readonly feed: Feed<Types, Call<Types>>;
+  private readonly record: NumberList = new NumberList();
+
+  constructor(session: Session<Types>) {
+    this.session = session;
+    this.feed = new Feed(session, 'batch', {
+      onRoute: (call, route) => call.resolve(route),
+      onCancel: (call, reason) => call.reject(reason),
+    });
+  }
+
+  plan(trip: unknown): Promise<Route<Types['path']>> {
+    const { record } = this;
+    const { store } = this.session;
+    record.length = 0;
+    checking('invalid-trip', 'trip', () => new TripWriter(store.map, {}).write(trip, record));
+    return new Promise((resolve, reject) => {
+      const call = { index: 0, submittedAt: performance.now(), job: undefined, item: 0, resolve, reject };
+      this.feed.add(store.current(), call, record.values, 0);
+    });
+  }
+}

@@ -1,0 +1,62 @@
+import { checkBoolean, isObject } from '../core/checks.js';
+import { expected } from '../core/errors.js';
+import type { Route } from '../jobs/route.js';
+import { recordEnd } from '../jobs/trip.js';
+import type { MapTypes } from '../maps/map-kind.js';
+import { Feed, type Ticket } from './feed.js';
+import type { Version } from './map-store.js';
+import { Outflow } from './outflow.js';
+import type { Session } from './session.js';
+import { type BatchOptions, BatchWriter, checkIterable } from './trips.js';
+
+export interface StreamOptions<Place> extends BatchOptions<Place> {
+  /** Gives the routes in input order, not as they finish. */
+  ordered?: boolean;
+}
+
+/** How far the workers may run ahead of the reader. */
+const MOST_UNREAD = 4096;
+
+/** An array is checked whole before any work starts. Any other source is read only as fast as the reader reads. */
+export function streamRoutes<Types extends MapTypes>(
+  session: Session<Types>,
+  trips: Iterable<unknown> | AsyncIterable<unknown>,
+  options: StreamOptions<unknown>,
+): AsyncIterableIterator<Route<Types['path']>, undefined> {
+  const outflow = new Outflow<Route<Types['path']>>(MOST_UNREAD, options?.ordered === true);
+  const feed = new Feed<Types, Ticket>(session, 'batch', {
+    onRoute: (ticket, route) => outflow.put(ticket.index, route),
+    onCancel: (_, reason) => outflow.fail(reason),
+  });
+  outflow.signal.addEventListener('abort', () => feed.cancel(outflow.signal.reason));
+
+  async function produce(version: Version<Types>): Promise<void> {
+    checkIterable(trips, 'trips', true);
+    if (!isObject(options)) throw expected('options', 'an object', options);
+    const { ordered = false, ...batchOptions } = options;
+    checkBoolean(ordered, 'ordered');
+    const writer = new BatchWriter(session.store.map, batchOptions);
+    const { records } = writer;
+    const submit = (start: number): void => {
+      const ticket = { index: outflow.reserve(), submittedAt: performance.now(), job: undefined, item: 0 };
+      feed.add(version, ticket, records.values, start);
+    };
+    if (Array.isArray(trips)) {
+      writer.addAll(trips);
+      for (let start = 0; start < records.length; start = recordEnd(records.values, start)) {
+        if (outflow.isFull) await outflow.room();
+        submit(start);
+      }
+      return;
+    }
+    for await (const trip of trips) {
+      records.length = 0;
+      writer.add(trip);
+      if (outflow.isFull) await outflow.room();
+      submit(0);
+    }
+  }
+
+  const signal = options?.signal instanceof AbortSignal ? options.signal : undefined;
+  return outflow.start(async () => session.store.withVersion(produce), [signal, session.closed]);
+}

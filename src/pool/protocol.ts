@@ -1,0 +1,95 @@
+import type { NumberArray } from '../core/arrays.js';
+import type { NumberList } from '../core/number-list.js';
+import type { Steps } from '../core/steps.js';
+
+/** From most to least urgent. Only `frame` items are ranked; the others run in the order they were added. */
+export type Lane = 'frame' | 'batch' | 'background';
+
+export interface JobOrder {
+  type: 'job';
+  job: number;
+  kind: string;
+  lane: Lane;
+  /** How many workers, counted from the first, take part. */
+  workers: number;
+  parameters: unknown;
+}
+
+export interface PageOrder {
+  type: 'page';
+  job: number;
+  page: number;
+  buffer: ArrayBufferLike;
+  slots: number;
+}
+
+/** New contents for part of one array of a resource. Only workers that run on copies need these. */
+export interface Patch {
+  name: string;
+  start: number;
+  values: NumberArray;
+}
+
+/** What the scheduler tells a worker. Orders arrive in the order they were sent. */
+export type Order =
+  | { type: 'welcome'; worker: number; bell: Int32Array; running: Int32Array }
+  | { type: 'share'; resource: number; value: unknown }
+  | { type: 'patch'; resource: number; patches: Patch[] }
+  | { type: 'forget'; resource: number }
+  | JobOrder
+  | PageOrder
+  | { type: 'retire'; job: number; page: number }
+  | { type: 'end'; job: number };
+
+/** News of one item that is not a list of numbers. Errors travel as text, since they lose fields on the way. */
+export interface Notice {
+  type: 'result' | 'progress' | 'error' | 'dropped';
+  page: number;
+  slot: number;
+  value?: unknown;
+}
+
+/** What a worker did since its last report. */
+export interface Report {
+  /** For each answer: its page, its slot, its length, then that many numbers. */
+  answers: Float64Array;
+  notices: Notice[];
+  busyMs: number;
+  scratchBytes: number;
+}
+
+export const ANSWER_HEADER = 3;
+
+/** Does one item: either at once, by adding numbers to `output`, or in steps that end in a result. */
+export type Runner = (input: Float64Array, start: number, output: NumberList) => Steps | undefined;
+
+/** All that a worker knows of jobs and maps. */
+export interface Catalog {
+  open(kind: string, parameters: unknown): Promise<Runner>;
+  scratchBytes(): number;
+}
+
+/** The values that the scheduler has shared, by their number. */
+export type Resources = ReadonlyMap<number, unknown>;
+
+/** One thread, as its host presents it. */
+export interface Thread {
+  send(orders: Order[]): void;
+  /** Hands over reports that have arrived, where the platform can do so without the event loop. */
+  poll(): void;
+  /** Whether the thread keeps the process alive. */
+  hold(held: boolean): void;
+  stop(): Promise<void>;
+}
+
+export interface ThreadListener {
+  onReport(report: Report): void;
+  /** Called at most once, after the thread's last report. */
+  onDeath(): void;
+}
+
+/** The only part of the pool that differs between Node and browsers. */
+export interface Host {
+  readonly cores: number;
+  start(listener: ThreadListener): Promise<Thread>;
+}
