@@ -11,5 +11,6 @@ export type { Algorithm, Heuristic, Status } from './maps/query.js';
 export type { PlannerOptions } from './planner/create-planner.js';
 export type { Planner } from './planner/planner.js';
 export type { Pool, PoolOptions } from './planner/pool.js';
+export type { Stats } from './planner/stats.js';
 export type { StreamOptions } from './planner/stream.js';
 export type { BatchOptions } from './planner/trips.js';

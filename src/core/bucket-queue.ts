@@ -5,7 +5,7 @@ const BUCKETS = 8192;
 const WORDS = BUCKETS / 32;
 /** Past this many smaller keys in its bucket, an entry is cheaper to keep in the heap. */
 const LONGEST_WALK = 12;
-export const NONE = -1;
+const NONE = -1;
 
 /**
  * A priority queue for searches, whose keys mostly lie a little above the last one taken.

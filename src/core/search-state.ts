@@ -2,8 +2,8 @@ import { BucketQueue } from './bucket-queue.js';
 
 export const BYTES_PER_NODE = 16;
 /** A node's record, as offsets from `4 * node` in `words`. Its cost is `costs[2 * node]`. */
-export const STAMP = 2;
-export const PARENT = 3;
+const STAMP = 2;
+const PARENT = 3;
 const LAST_STAMP = 2 ** 30 - 2;
 
 /**

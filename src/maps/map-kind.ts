@@ -7,7 +7,7 @@ import type { Outcome, Query, Settings } from './query.js';
 export interface MapTypes {
   /** A place as callers give it. */
   place: unknown;
-  path: unknown;
+  path: { points(): number[][] };
   edit: unknown;
   map: unknown;
 }

@@ -5,6 +5,7 @@ import { planBatch } from './batch.js';
 import type { Pool } from './pool.js';
 import type { Session } from './session.js';
 import { SingleRoutes } from './single-routes.js';
+import { type Stats, statsOf } from './stats.js';
 import { type StreamOptions, streamRoutes } from './stream.js';
 import { type BatchOptions, BatchWriter, checkIterable } from './trips.js';
 
@@ -52,6 +53,10 @@ export class Planner<Types extends MapTypes = MapTypes> {
     options: StreamOptions<Types['place']> = {},
   ): AsyncIterableIterator<Route<Types['path']>, undefined> {
     return streamRoutes(this.#session, trips, options);
+  }
+
+  stats(): Stats {
+    return statsOf(this.#session);
   }
 
   /** Frees the threads, unless they belong to a shared pool. Unfinished and later calls reject. */

@@ -39,6 +39,10 @@ export class Session<Types extends MapTypes = MapTypes> {
     return this.mapStore !== undefined;
   }
 
+  get sharedBytes(): number {
+    return this.mapStore?.sharedBytes ?? 0;
+  }
+
   get store(): MapStore<Types> {
     this.checkOpen();
     if (!this.mapStore)

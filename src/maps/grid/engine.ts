@@ -8,10 +8,10 @@ import { buildComponents, type Components } from './components.js';
 import { Estimate } from './estimate.js';
 import { Layout } from './geometry.js';
 import type { GridView } from './grid-data.js';
-import { JumpSearch, type SearchKit } from './jump-search.js';
+import { JumpSearch } from './jump-search.js';
 import { buildJumpTable } from './jump-table.js';
 import { buildLandmarks } from './landmarks.js';
-import { ScanLines } from './scan-lines.js';
+import type { SearchKit } from './search-kit.js';
 import { Trail } from './trail.js';
 
 const BUILDERS: Record<string, (layout: Layout, view: GridView, spare: Arrays) => Steps<Arrays>> = {
@@ -31,7 +31,6 @@ export function createEngine(): Engine {
       const layout = new Layout(view.facts.width, view.facts.height);
       state ??= new SearchState(layout.cells);
       const tools = {
-        scanLines: new ScanLines(layout),
         estimate: new Estimate(view),
         trail: new Trail(layout, view),
       };
@@ -61,8 +60,8 @@ class GridSearcher implements Searcher {
   route({ settings, values, from, goals }: Query, outcome: Outcome): void {
     const { layout, view, estimate } = this.kit;
     const { facts, arrays } = view;
-    const start = layout.cellAt(values[from], values[from + 1]);
-    const goal = layout.cellAt(values[goals], values[goals + 1]);
+    const start = layout.cellAt(values[from] | 0, values[from + 1] | 0);
+    const goal = layout.cellAt(values[goals] | 0, values[goals + 1] | 0);
     if (
       !layout.contains(values[from], values[from + 1]) ||
       !layout.contains(values[goals], values[goals + 1])
@@ -74,7 +73,8 @@ class GridSearcher implements Searcher {
       const { algorithm, heuristic, maxExpansions } = settings;
       const isBlind = algorithm === 'dijkstra' || algorithm === 'bfs' || algorithm === 'dfs';
       estimate.aim(goal, layout.xOf(goal), layout.yOf(goal), isBlind ? 'zero' : heuristic);
-      if (algorithm === 'jps' || (algorithm === 'auto' && facts.prefersJumps)) {
+      const jumpsPay = facts.uniformCost > 0 && (!facts.isCluttered || view.indexes.jumps !== undefined);
+      if (algorithm === 'jps' || (algorithm === 'auto' && jumpsPay)) {
         this.jumpSearch.run(start, goal, maxExpansions, outcome);
       } else this.bestFirst.run(start, goal, algorithm, maxExpansions, outcome);
       const stepsAreEqual = facts.moves === 4 && facts.uniformCost > 0;

@@ -1,8 +1,10 @@
 import type { Heuristic } from '../query.js';
 import { DIAGONAL, STRAIGHT } from './geometry.js';
 import type { GridView } from './grid-data.js';
-import { LANDMARKS } from './grid-indexes.js';
+import * as indexes from './grid-indexes.js';
 import type { Landmarks } from './landmarks.js';
+
+const { LANDMARKS } = indexes;
 
 const NO_LANDMARKS = new Int32Array(0);
 
@@ -40,7 +42,7 @@ export class Estimate {
     this.isAdmissible = shape !== 'squared' && (shape !== 'manhattan' || moves === 4);
     this.distances = NO_LANDMARKS;
     if (!this.landmarks || heuristic) return;
-    this.distances = this.landmarks.distances;
+    this.distances = this.landmarks.nearness;
     this.landmarkUnit = this.landmarks.unit[0];
     for (let landmark = 0; landmark < LANDMARKS; landmark++) {
       this.goalDistances[landmark] = this.distances[LANDMARKS * goal + landmark];
@@ -54,7 +56,7 @@ export class Estimate {
     const straight = this.perLongSide * Math.max(across, down) + this.perShortSide * Math.min(across, down);
     if (this.distances === NO_LANDMARKS) return straight;
     const byLandmarks = this.landmarkUnit * this.landmarkBound(LANDMARKS * cell);
-    return byLandmarks > straight ? byLandmarks : straight;
+    return Math.max(byLandmarks, straight);
   }
 
   private curved(squared: number): number {
@@ -65,8 +67,11 @@ export class Estimate {
   private landmarkBound(row: number): number {
     const { distances, goalDistances } = this;
     let bound = 0;
+    // The absolute value and the maximum go by sign bits: as branches, they would be mispredicted.
     for (let landmark = 0; landmark < LANDMARKS; landmark++) {
-      bound = Math.max(bound, Math.abs(distances[row + landmark] - goalDistances[landmark]) | 0);
+      const difference = (distances[row + landmark] - goalDistances[landmark]) | 0;
+      const excess = ((difference ^ (difference >> 31)) - (difference >> 31) - bound) | 0;
+      bound = (bound + (excess & ~(excess >> 31))) | 0;
     }
     return bound;
   }

@@ -84,3 +84,28 @@ export function legalStepTable(moves: Moves, corners: Corners): Uint8Array {
     return steps;
   });
 }
+
+/**
+ * At `256 * arrival + steps`, the steps worth trying from a cell whose parent had those legal steps. The
+ * parent has tried the others at no greater cost: by its straight steps, and on a uniform grid by any.
+ */
+function onwardStepTable(isUniform: boolean): Uint8Array {
+  return Uint8Array.from({ length: 256 * DIRECTIONS }, (_, index) => {
+    const arrival = index >> 8;
+    let onward = 0;
+    for (let direction = 0; direction < DIRECTIONS; direction++) {
+      const deltaX = DELTA_X[arrival] + DELTA_X[direction];
+      const deltaY = DELTA_Y[arrival] + DELTA_Y[direction];
+      const shortcut = directionOf(deltaX, deltaY);
+      const isNeighbour = Math.abs(deltaX) < 2 && Math.abs(deltaY) < 2;
+      const wasTried = isNeighbour && (index & bitOf(shortcut)) !== 0 && (isUniform || shortcut % 2 === 0);
+      if (!wasTried && (deltaX !== 0 || deltaY !== 0)) onward |= bitOf(direction);
+    }
+    return onward;
+  });
+}
+
+export const ONWARD_STEPS: Record<'uniform' | 'terrain', Uint8Array> = {
+  uniform: onwardStepTable(true),
+  terrain: onwardStepTable(false),
+};

@@ -23,8 +23,8 @@ export interface GridFacts {
   readonly dearest: number;
   /** What every open cell costs, or 0 if they differ. */
   readonly uniformCost: number;
-  /** Whether jump point search applies and beats A*. */
-  readonly prefersJumps: boolean;
+  /** Whether walls are so scattered that scanning for jumps is slower than A*. */
+  readonly isCluttered: boolean;
 }
 
 export type GridView = MapView<GridFacts, GridArrays>;

@@ -4,7 +4,7 @@ import type { GridFacts } from './grid-data.js';
 
 export const LANDMARKS = 8;
 
-export function gridIndexes(cells: number, { prefersJumps }: GridFacts): IndexPlan[] {
+export function gridIndexes(cells: number, { uniformCost, isCluttered }: GridFacts): IndexPlan[] {
   const components: IndexPlan = {
     name: 'components',
     bytes: 4 * cells,
@@ -20,8 +20,8 @@ export function gridIndexes(cells: number, { prefersJumps }: GridFacts): IndexPl
   const landmarks: IndexPlan = {
     name: 'landmarks',
     bytes: 4 * LANDMARKS * cells,
-    paybackTrips: prefersJumps ? 1500 : 40,
+    paybackTrips: uniformCost === 0 ? 30 : isCluttered ? 300 : 1500,
     spoiledBy: (before, after) => after < before,
   };
-  return prefersJumps ? [components, jumps, landmarks] : [components, landmarks];
+  return uniformCost > 0 ? [components, jumps, landmarks] : [components, landmarks];
 }

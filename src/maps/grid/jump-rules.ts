@@ -1,4 +1,7 @@
-import { bitOf, type Corners, type Moves, NORTH, SOUTH } from './geometry.js';
+import * as geometry from './geometry.js';
+import { type Corners, type Moves, NORTH, SOUTH } from './geometry.js';
+
+const { bitOf } = geometry;
 
 /**
  * The pruning rules of jump point search (Harabor and Grastien), for every move and corner rule.

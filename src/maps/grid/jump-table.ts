@@ -1,8 +1,11 @@
 import { type Arrays, allocate } from '../../core/arrays.js';
 import type { Steps } from '../../core/steps.js';
-import { bitOf, DIRECTIONS, type Layout, lowestBit } from './geometry.js';
+import * as geometry from './geometry.js';
+import { type Layout, lowestBit } from './geometry.js';
 import type { GridView } from './grid-data.js';
 import { JumpRules } from './jump-rules.js';
+
+const { bitOf, DIRECTIONS } = geometry;
 
 /**
  * A jump for each cell and direction. Above 0, it is the number of steps to the next cell where a path

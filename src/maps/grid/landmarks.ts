@@ -1,130 +1,156 @@
-import { type Arrays, allocate } from '../../core/arrays.js';
-import { BucketQueue, NONE } from '../../core/bucket-queue.js';
+import { type Arrays, allocate, doubled } from '../../core/arrays.js';
 import type { Steps } from '../../core/steps.js';
-import { DIAGONAL, type Layout, lowestBit, STEP_LENGTHS } from './geometry.js';
+import type { Layout } from './geometry.js';
+import * as geometry from './geometry.js';
 import { costMask, type GridView } from './grid-data.js';
-import { LANDMARKS } from './grid-indexes.js';
+import * as gridIndexes from './grid-indexes.js';
+
+const { DIAGONAL, lowestBit, ONWARD_STEPS, STEP_LENGTHS, STRAIGHT } = geometry;
+const { LANDMARKS } = gridIndexes;
 
 export type Landmarks = {
-  /** For each cell, its distance to each landmark of its own island, in whole `unit`s. */
-  distances: Int32Array;
+  /** For each cell and each landmark of its own island, `NEAREST` less their distance in whole `unit`s. */
+  nearness: Int32Array;
   unit: Float64Array;
 };
 
-const UNREACHED = 2 ** 30 - 1;
-/** Longer distances are cut off here. That weakens the estimate, but it still never overshoots. */
-const FARTHEST = UNREACHED - 1;
-const CELLS_PER_STEP = 8000;
+/** Nearness never falls below 1, and a step never counts for more than this many usual ones. */
+const NEAREST = 2 ** 30 - 1;
+const DEAREST_STEP = 32;
+const CELLS_PER_STEP = 20_000;
 const COST_SAMPLES = 1000;
 
 /**
  * Distances from landmarks that lie far apart (Goldberg and Harrelson's ALT). A step counts as the cheaper
- * of its two cells, rounded down, so that one table is a lower bound in both directions.
+ * of its two cells, rounded down and capped, so that one table is a lower bound in both directions.
  */
 export function* buildLandmarks(layout: Layout, view: GridView, spare: Arrays): Steps<Landmarks> {
-  const distances = allocate(Int32Array, LANDMARKS * layout.cells, spare.distances);
-  for (let start = 0; start < distances.length; start += 100 * CELLS_PER_STEP) {
-    distances.fill(UNREACHED, start, start + 100 * CELLS_PER_STEP);
-    yield;
-  }
-  const unit = allocate(Float64Array, 1, spare.unit).fill(chooseUnit(layout, view));
-  const flood = new LandmarkFlood(layout, view, distances, unit[0]);
-  for (let cell = flood.nextIsland(0); cell !== NONE; cell = flood.nextIsland(cell)) {
+  const nearness = allocate(Int32Array, LANDMARKS * layout.cells, spare.nearness);
+  const usualCost = usualCostOf(view);
+  // A power of two keeps whole costs exact. It is coarse enough that long routes still fit.
+  const longRoute = 8 * (layout.width + layout.height) * DIAGONAL * usualCost;
+  const unit = 2 ** Math.floor(Math.log2(Math.max(view.facts.cheapest, longRoute / NEAREST)));
+  const flood = new LandmarkFlood(layout, view, nearness, 1 / unit, (STRAIGHT * usualCost) / unit);
+  const { steps } = view.arrays;
+  for (let cell = 0, work = 0; cell < layout.cells; cell++) {
+    const isNewIsland = steps[cell] !== 0 && nearness[LANDMARKS * cell] === 0;
     // An island's first cell lies on its rim. Each further landmark is the cell farthest from the others.
-    for (let landmark = 0; landmark < LANDMARKS; landmark++) {
+    for (let landmark = 0; isNewIsland && landmark < LANDMARKS; landmark++) {
       flood.begin(landmark, landmark === 0 ? cell : flood.remotest);
-      while (flood.advance()) yield;
+      while (!flood.isDone) {
+        work += flood.wave();
+        if (work < CELLS_PER_STEP) continue;
+        work = 0;
+        yield;
+      }
     }
+    if (cell % (10 * CELLS_PER_STEP) === 0) yield;
   }
-  return { distances, unit };
+  return { nearness, unit: allocate(Float64Array, 1, spare.unit).fill(unit) };
 }
 
-/** A power of two, so that whole costs stay exact, and coarse enough that long routes still fit. */
-function chooseUnit({ width, height, cells }: Layout, { arrays, facts }: GridView): number {
+function usualCostOf({ arrays: { open, costs }, facts }: GridView): number {
   const samples: number[] = [];
-  for (let cell = 0; cell < cells; cell += Math.ceil(cells / COST_SAMPLES)) {
-    if (arrays.open[cell]) samples.push(arrays.costs[cell & costMask(arrays.costs)]);
+  for (let cell = 0; cell < open.length; cell += Math.ceil(open.length / COST_SAMPLES)) {
+    if (open[cell]) samples.push(costs[cell & costMask(costs)]);
   }
-  const usualCost = samples.sort((first, second) => first - second)[samples.length >> 1] ?? facts.cheapest;
-  const longRoute = 8 * (width + height) * DIAGONAL * usualCost;
-  return 2 ** Math.floor(Math.log2(Math.max(facts.cheapest, longRoute / FARTHEST)));
+  return samples.sort((first, second) => first - second)[samples.length >> 1] ?? facts.cheapest;
 }
 
-/** Dijkstra's search from one landmark at a time, straight into the table. */
+/**
+ * Spreads from one landmark in waves, each one usual step deep. It needs no priority queue: a cell that
+ * is later reached more cheaply simply spreads again.
+ */
 class LandmarkFlood {
-  /** The cell farthest from all the landmarks so far. */
+  /** The cell farthest from all the landmarks so far, among those sampled. */
   remotest = 0;
-  private remoteness = 0;
+  private remotestNearness = 0;
   private landmark = 0;
-  private budget = CELLS_PER_STEP;
-  private readonly queue: BucketQueue = new BucketQueue();
-  /** The last landmark, counted from 1, for which each cell was settled. */
-  private readonly settledFor: Uint8Array;
+  /** Pairs of `8 * cell + direction of arrival` and the nearness it arrived with. */
+  private front: Int32Array = new Int32Array(1024);
+  private nextFront: Int32Array = new Int32Array(1024);
+  private frontLength = 0;
+  private frontNearness = 0;
   private readonly offsets: Int32Array;
   private readonly view: GridView;
-  private readonly distances: Int32Array;
-  private readonly unit: number;
+  private readonly nearness: Int32Array;
+  private readonly lengths: Float64Array;
+  private readonly usualStep: number;
 
-  constructor(layout: Layout, view: GridView, distances: Int32Array, unit: number) {
-    this.settledFor = new Uint8Array(layout.cells);
+  constructor(layout: Layout, view: GridView, nearness: Int32Array, scale: number, usualStep: number) {
     this.offsets = layout.offsets;
     this.view = view;
-    this.distances = distances;
-    this.unit = unit;
+    this.nearness = nearness;
+    this.lengths = Float64Array.from(STEP_LENGTHS, (length) => length * scale);
+    this.usualStep = Math.ceil(usualStep);
   }
 
-  nextIsland(from: number): number {
-    const { steps } = this.view.arrays;
-    for (let cell = from; cell < steps.length; cell++) {
-      if (steps[cell] !== 0 && this.settledFor[cell] === 0) return cell;
-    }
-    return NONE;
+  get isDone(): boolean {
+    return this.frontLength === 0;
   }
 
   begin(landmark: number, cell: number): void {
     this.landmark = landmark;
-    this.remoteness = -1;
-    this.distances[LANDMARKS * cell + landmark] = 0;
-    this.queue.reset((DIAGONAL * this.view.facts.dearest) / this.unit);
-    this.queue.push(cell, 0);
+    this.remotestNearness = NEAREST + 1;
+    this.remotest = cell;
+    this.front[0] = cell << 3;
+    this.front[1] = this.frontNearness = this.nearness[LANDMARKS * cell + landmark] = NEAREST;
+    this.frontLength = 2;
   }
 
-  /** True if it stopped for a pause and not because the island is done. */
-  advance(): boolean {
-    const { distances, landmark, offsets, queue, settledFor } = this;
+  /** Returns how many cells it looked at. */
+  wave(): number {
+    while (this.nextFront.length < 8 * this.frontLength) this.nextFront = doubled(this.nextFront);
+    const { front, nextFront, frontLength, nearness, landmark, offsets, lengths } = this;
     const { steps, costs } = this.view.arrays;
+    const isUniform = this.view.facts.uniformCost > 0;
+    const onward = ONWARD_STEPS.uniform;
     const mask = costMask(costs);
-    const scale = 1 / this.unit;
-    for (; this.budget > 0; this.budget--) {
-      const cell = queue.pop();
-      if (cell === NONE) return false;
-      if (settledFor[cell] > landmark) continue;
-      settledFor[cell] = landmark + 1;
-      const distance = distances[LANDMARKS * cell + landmark];
-      if (distance > this.remoteness) this.consider(cell);
+    const dearestStep = DEAREST_STEP * this.usualStep;
+    const edge = this.frontNearness - this.usualStep;
+    let length = 0;
+    for (let position = 0; position < frontLength; position += 2) {
+      const entry = front[position];
+      const near = front[position + 1];
+      const cell = entry >> 3;
+      if (near !== nearness[LANDMARKS * cell + landmark]) continue;
+      if (near <= edge) {
+        nextFront[length++] = entry;
+        nextFront[length++] = near;
+        continue;
+      }
       const cost = costs[cell & mask];
-      for (let legal = steps[cell]; legal !== 0; legal &= legal - 1) {
+      let legal = steps[cell];
+      if (isUniform && near < NEAREST) legal &= onward[((entry & 7) << 8) | steps[cell - offsets[entry & 7]]];
+      for (; legal !== 0; legal &= legal - 1) {
         const direction = lowestBit(legal);
         const next = cell + offsets[direction];
-        if (settledFor[next] > landmark) continue;
-        const step = STEP_LENGTHS[direction] * scale * Math.min(cost, costs[next & mask]);
-        const reached = Math.min(distance + step, FARTHEST) | 0;
-        if (reached >= distances[LANDMARKS * next + landmark]) continue;
-        distances[LANDMARKS * next + landmark] = reached;
-        queue.push(next, reached);
+        const step = Math.min(lengths[direction] * Math.min(cost, costs[next & mask]), dearestStep) | 0;
+        const reached = step < near ? near - step : 1;
+        if (reached <= nearness[LANDMARKS * next + landmark]) continue;
+        nearness[LANDMARKS * next + landmark] = reached;
+        nextFront[length++] = (next << 3) | direction;
+        nextFront[length++] = reached;
       }
     }
-    this.budget = CELLS_PER_STEP;
-    return true;
+    for (let position = 0; position < frontLength; position += 32) this.consider(front[position] >> 3);
+    this.frontNearness = 0;
+    for (let position = 1; position < length; position += 2) {
+      this.frontNearness = Math.max(this.frontNearness, nextFront[position]);
+    }
+    this.front = nextFront;
+    this.nextFront = front;
+    this.frontLength = length;
+    return frontLength / 2;
   }
 
   private consider(cell: number): void {
-    let nearest = UNREACHED;
-    for (let landmark = 0; landmark <= this.landmark; landmark++) {
-      nearest = Math.min(nearest, this.distances[LANDMARKS * cell + landmark]);
-      if (nearest <= this.remoteness) return;
+    let nearest = 0;
+    for (let landmark = this.landmark; landmark >= 0; landmark--) {
+      nearest = Math.max(nearest, this.nearness[LANDMARKS * cell + landmark]);
+      if (nearest >= this.remotestNearness) return;
     }
-    this.remoteness = nearest;
+    this.remotestNearness = nearest;
     this.remotest = cell;
   }
 }

@@ -57,7 +57,7 @@ export class LiveGrid implements LiveMap<GridTypes> {
   facts(): GridFacts {
     const { cheapest, dearest, layout } = this;
     const uniformCost = cheapest === dearest ? cheapest : 0;
-    const prefersJumps = uniformCost > 0 && !this.isCluttered;
+
     return {
       width: layout.width,
       height: layout.height,
@@ -65,7 +65,7 @@ export class LiveGrid implements LiveMap<GridTypes> {
       cheapest,
       dearest,
       uniformCost,
-      prefersJumps,
+      isCluttered: this.isCluttered,
     };
   }
 

@@ -1,4 +1,4 @@
-import { EAST, type Layout, lowestBit, NORTH, SOUTH, WEST } from './geometry.js';
+import { DELTA_X, DELTA_Y, EAST, type Layout, NORTH, SOUTH, WEST } from './geometry.js';
 
 /**
  * Lays out one bitmap for each straight direction. A cell's bit is set where a ray has to stop: at a wall
@@ -24,15 +24,13 @@ export class ScanLines {
   }
 
   bitAt(direction: number, x: number, y: number): number {
-    return this.first[direction] + x * this.perX[direction] + y * this.perY[direction];
+    return (
+      (this.first[direction] + Math.imul(x, this.perX[direction]) + Math.imul(y, this.perY[direction])) | 0
+    );
   }
 
-  /** How many steps it is to the next stop. The border always is one. */
-  distanceToStop(stops: Int32Array, direction: number, x: number, y: number): number {
-    const start = this.bitAt(direction, x, y) + 1;
-    let wordIndex = start >> 5;
-    let word = stops[wordIndex] & (-1 << start);
-    while (word === 0) word = stops[++wordIndex];
-    return (wordIndex << 5) + lowestBit(word) - start + 1;
+  /** How far the bit in the bitmap of `direction` moves with a step toward `step`. */
+  bitsPerStep(direction: number, step: number): number {
+    return (DELTA_X[step] * this.perX[direction] + DELTA_Y[step] * this.perY[direction]) | 0;
   }
 }

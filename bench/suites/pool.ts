@@ -1,0 +1,23 @@
+import type { GridMap } from 'wayfleet';
+import { bareRun } from '../support/bare-search.js';
+import { loadUniformGrids } from '../support/inputs.js';
+import { measure, printTable, type Row } from '../support/measure.js';
+import { preparedPlanner, routesRun } from '../support/runs.js';
+
+export async function run(): Promise<void> {
+  const rows: Row[] = [];
+  for (const { name, map, queries } of await loadUniformGrids<GridMap>()) {
+    const [one, two] = [await preparedPlanner(map), await preparedPlanner(map, { workers: 2 })];
+    const times = await measure(
+      { one: routesRun(one, queries), two: routesRun(two, queries), bare: bareRun(map, queries) },
+      300,
+    );
+    await Promise.all([one.close(), two.close()]);
+    rows.push({
+      map: name,
+      'speed of two workers ÷ one': times.one / times.two,
+      'time in the pool ÷ bare': times.one / times.bare,
+    });
+  }
+  printTable('The pool', rows, ['speed of two workers ÷ one', 'time in the pool ÷ bare']);
+}

@@ -1,0 +1,34 @@
+import type { GridMap } from 'wayfleet';
+import { createEngine } from '../../dist/src/maps/grid/engine.js';
+import { DEFAULT_SETTINGS, Outcome } from '../../dist/src/maps/query.js';
+import { checkCosts, type Query } from './inputs.js';
+import { checked } from './measure.js';
+
+/** The searches that a worker runs, on this thread: no checks of input, no pool, and no route objects. */
+export function bareRun(map: GridMap, queries: Query[]): () => unknown {
+  const live = map.open();
+  const engine = createEngine();
+  const view = { facts: live.facts(), arrays: { ...live.fixed, ...live.arrays }, indexes: {} };
+  const indexes = live.indexes().map(({ name }) => {
+    const steps = engine.attach(view).buildIndex(name, {});
+    for (;;) {
+      const { done, value } = steps.next();
+      if (done) return [name, value];
+    }
+  });
+  const searcher = engine.attach({ ...view, indexes: Object.fromEntries(indexes) });
+  const values = Float64Array.from(queries.flatMap(({ trip }) => [...trip.from, ...trip.to]));
+  const outcome = new Outcome();
+  const search = (_: Query, index: number): number => {
+    outcome.clear();
+    searcher.route(
+      { settings: DEFAULT_SETTINGS, values, from: 4 * index, goals: 4 * index + 2, goalCount: 1 },
+      outcome,
+    );
+    return outcome.status === 'found' ? outcome.cost : Infinity;
+  };
+  return checked(
+    () => queries.map(search),
+    (costs) => checkCosts(queries, costs),
+  );
+}

@@ -1,0 +1,45 @@
+#!/usr/bin/env node
+import { createRequire } from 'node:module';
+import { Command, CommanderError } from 'commander';
+import { isInputError, messageOf } from '../core/errors.js';
+import { addGenerate } from './generate.js';
+import { addRoute } from './route.js';
+import { say } from './terminal.js';
+
+const BAD_INPUT = 2;
+const OTHER_FAILURE = 1;
+
+const { version } = createRequire(import.meta.url)('../../../package.json');
+const program = new Command('wayfleet')
+  .description('Plans routes and tours in batches, on every core.')
+  .version(version)
+  .configureOutput({
+    outputError: (text) =>
+      say(
+        text
+          .trim()
+          .replace(/^error:/, 'wayfleet:')
+          .replaceAll('\n', ' '),
+      ),
+  })
+  .exitOverride();
+for (const add of [addRoute, addGenerate]) add(program);
+
+// A reader that has seen enough, such as `head`, is not a failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') say(`wayfleet: cannot write the output: ${error.message}`);
+  process.exit(error.code === 'EPIPE' ? 0 : OTHER_FAILURE);
+});
+process.stderr.on('error', () => {});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : BAD_INPUT;
+  else {
+    say(`wayfleet: ${messageOf(error)}`);
+    process.exitCode = isInputError(error) ? BAD_INPUT : OTHER_FAILURE;
+    // Standard input may still be open, and would keep the process waiting.
+    process.stdin.destroy();
+  }
+}

@@ -1,0 +1,82 @@
+import type { Command } from 'commander';
+import { problem, WayfleetError } from '../core/errors.js';
+import { readMap } from '../formats/read-map.js';
+import { toRouteLine } from '../formats/route-line.js';
+import type { Trip } from '../jobs/trip.js';
+import { createPlanner } from '../node.js';
+import {
+  addMapFlags,
+  addPoolFlags,
+  formatOption,
+  mapOptionsOf,
+  type PoolFlags,
+  parsePlace,
+  plannerOptionsOf,
+} from './options.js';
+import { ROUTE_PRINTERS } from './route-printers.js';
+import { RouteSummary } from './route-summary.js';
+import { countOf, Output, say, startProgress } from './terminal.js';
+import { addTripFlags, tripDefaultsOf } from './trip-flags.js';
+import { TripSource } from './trip-source.js';
+
+interface RouteFlags extends PoolFlags {
+  from?: unknown;
+  to?: unknown;
+  format: string;
+}
+
+const ROUTES_PER_PROGRESS = 256;
+
+export function addRoute(program: Command): void {
+  const command = program
+    .command('route')
+    .description('plan a route for each trip, and print them in input order')
+    .argument('<map>', 'a map file')
+    .argument('[trips]', 'a .scen, JSON, NDJSON or table file, or - for standard input')
+    .option('--from <place>', 'the start, such as 3,4', parsePlace)
+    .option('--to <place>', 'the goal', parsePlace)
+    .addOption(formatOption('csv'))
+    .action(route);
+  addMapFlags(addTripFlags(addPoolFlags(command)));
+}
+
+async function route(mapPath: string, tripsPath: string | undefined, flags: RouteFlags): Promise<void> {
+  const { from, to } = flags;
+  if (!tripsPath && (from === undefined || to === undefined))
+    throw problem('give a file of trips, or --from and --to');
+  const defaults = { ...tripDefaultsOf(flags), from, to } as Trip<never>;
+  const map = await readMap(mapPath, mapOptionsOf(flags));
+  const source = new TripSource(tripsPath ?? {});
+  await source.measure();
+  const planner = await createPlanner(map, {
+    ...plannerOptionsOf(flags),
+    expectedTrips: source.expectedTrips,
+  });
+  const printer = ROUTE_PRINTERS[flags.format]();
+  const output = new Output();
+  const summary = new RouteSummary();
+  const sharesScreen = process.stdout.isTTY && flags.format !== 'text';
+  const progress = sharesScreen ? undefined : startProgress('routes', source.likelyTotal);
+  try {
+    const trips = source.trips() as AsyncIterable<Trip<never>>;
+    for await (const result of planner.stream(trips, { ...defaults, ordered: true })) {
+      const entry = source.take(result.index);
+      summary.add(result, entry);
+      const behind = output.write(printer.line(toRouteLine(result, entry.trip.id)));
+      if (behind) await behind;
+      if (summary.routes % ROUTES_PER_PROGRESS === 0) progress?.setTotal(source.likelyTotal ?? 0);
+      progress?.update(summary.routes);
+    }
+    progress?.stop();
+    output.write(printer.end());
+  } catch (error) {
+    progress?.stop();
+    throw source.locate(error);
+  } finally {
+    output.flush();
+    await planner.close();
+  }
+  for (const line of summary.lines()) say(line);
+  const failed = summary.statuses.get('failed');
+  if (failed) throw new WayfleetError('worker-failed', `${countOf(failed, 'trip')} could not be planned`);
+}

@@ -1,0 +1,71 @@
+import { once } from 'node:events';
+import { SingleBar } from 'cli-progress';
+
+/** Users' text with its control characters spelt out, so that it cannot steer the terminal. */
+export function harmless(text: string): string {
+  return text.replace(
+    /[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+/** One line of NDJSON. JSON itself leaves some control characters as they are. */
+export function jsonLine(value: unknown): string {
+  return `${harmless(JSON.stringify(value))}\n`;
+}
+
+export function say(message: string): void {
+  process.stderr.write(`${harmless(message)}\n`);
+}
+
+export function formatNumber(value: number, decimals = 0): string {
+  return value.toLocaleString('en', { maximumFractionDigits: decimals });
+}
+
+export function countOf(count: number, noun: string): string {
+  return `${formatNumber(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** Rows as aligned columns. */
+export function formatColumns(rows: readonly (readonly string[])[]): string {
+  const cells = rows.map((row) => row.map(harmless));
+  const widths = cells[0].map((_, column) =>
+    cells.reduce((most, row) => Math.max(most, row[column].length), 0),
+  );
+  const lines = cells.map((row) => row.map((cell, column) => cell.padEnd(widths[column])).join('  '));
+  return lines.map((line) => `${line.trimEnd()}\n`).join('');
+}
+
+const BUFFER_CHARACTERS = 2 ** 16;
+
+/** Standard output, written in large pieces but never held back while the program waits. */
+export class Output {
+  private buffer = '';
+
+  /** If this returns a promise, the reader is behind: await it. */
+  write(text: string): Promise<unknown> | undefined {
+    if (this.buffer === '') setImmediate(() => this.flush());
+    this.buffer += text;
+    if (this.buffer.length >= BUFFER_CHARACTERS) this.flush();
+    return process.stdout.writableNeedDrain ? once(process.stdout, 'drain') : undefined;
+  }
+
+  flush(): void {
+    if (this.buffer) process.stdout.write(this.buffer);
+    this.buffer = '';
+  }
+}
+
+/** A bar on standard error. It draws nothing unless that is a terminal. */
+export function startProgress(noun: string, total: number | undefined): SingleBar {
+  const format = total === undefined ? `{value} ${noun}` : `{bar} {percentage}%  {value} ${noun}`;
+  const bar = new SingleBar({
+    format,
+    clearOnComplete: true,
+    linewrap: true,
+    barCompleteChar: '█',
+    barIncompleteChar: '░',
+  });
+  bar.start(total ?? 0, 0);
+  return bar;
+}

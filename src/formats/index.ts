@@ -1,0 +1,3 @@
+export { type ReadMapOptions, readMap } from './read-map.js';
+export { readTrips } from './trips.js';
+export { writeMap } from './write-map.js';

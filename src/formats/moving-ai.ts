@@ -1,0 +1,68 @@
+import { checking, expected, problem, show } from '../core/errors.js';
+import { checkGridSize } from '../maps/grid/cells.js';
+import type { GridOptions } from '../maps/grid/grid.js';
+import { splitLines } from './files.js';
+import type { LineBlock } from './lines.js';
+import type { TripEntry } from './trips.js';
+
+const LEGEND = { G: 1, S: 1, '@': 'wall', O: 'wall', T: 'wall', W: 'wall' } as const;
+const UNKNOWN_MARK = /[^.GS@OTW]/;
+
+export function parseMovingAiMap(text: string): GridOptions {
+  const lines = splitLines(text)
+    .map((line, index) => ({ text: line.trim().toUpperCase(), place: `line ${index + 1}` }))
+    .filter((line) => line.text !== '');
+  const headerEnd = lines.findIndex((line) => line.text === 'MAP');
+  const header = headerEnd < 0 ? lines.slice(0, 4) : lines.slice(0, headerEnd);
+  const [height, width] = ['height', 'width'].map((name) => {
+    const line = header.find((candidate) => candidate.text.startsWith(name.toUpperCase()));
+    if (!line) throw problem(`the header gives no ${name}`);
+    const value = line.text.slice(name.length).trim();
+    if (!/^\d+$/.test(value)) throw expected(`${line.place}: ${name}`, 'a whole number', value);
+    return Number(value);
+  });
+  checking('invalid-file', 'header', () => checkGridSize(width, height));
+  if (headerEnd < 0) throw problem('the line "map" is missing after the header');
+  const rows = lines.slice(headerEnd + 1);
+  for (const { text: row, place } of rows) {
+    const unknown = UNKNOWN_MARK.exec(row);
+    if (unknown) {
+      throw problem(
+        `${place}, column ${unknown.index + 1}: unknown mark ${show(unknown[0])}; expected . G S @ O T or W`,
+      );
+    }
+    if (row.length !== width)
+      throw problem(`${place} has ${row.length} cells, but the header says width ${width}`);
+  }
+  if (rows.length !== height) {
+    const { place } = lines[lines.length - 1];
+    throw problem(`the map ends at ${place} after ${rows.length} rows, but the header says height ${height}`);
+  }
+  return { rows: rows.map((row) => row.text), legend: LEGEND };
+}
+
+export const SCENARIO_HEADER = /^version\s+[\d.]+$/i;
+
+/** Some files give lengths with only two decimals. */
+const SCENARIO_TOLERANCE = 0.006;
+const SCENARIO_NUMBERS = ['start x', 'start y', 'goal x', 'goal y', 'length'];
+const SCENARIO_COLUMNS = 9;
+
+export function parseScenarioLines({ first, lines }: LineBlock): TripEntry[] {
+  return lines.flatMap((line, index) => {
+    const text = line.trim();
+    if (text === '' || SCENARIO_HEADER.test(text)) return [];
+    const place = `line ${first + index}`;
+    const cells = text.split(text.includes('\t') ? /\s*\t\s*/ : /\s+/);
+    if (cells.length < SCENARIO_COLUMNS) {
+      throw problem(`${place} has ${cells.length} columns, but a scenario line has ${SCENARIO_COLUMNS}`);
+    }
+    // Counted from the end, since a map's name may hold spaces.
+    const [fromX, fromY, toX, toY, best] = cells.slice(-SCENARIO_NUMBERS.length).map((cell, column) => {
+      if (!Number.isFinite(Number(cell)))
+        throw expected(`${place}: ${SCENARIO_NUMBERS[column]}`, 'a number', cell);
+      return Number(cell);
+    });
+    return { trip: { from: [fromX, fromY], to: [toX, toY] }, place, best, tolerance: SCENARIO_TOLERANCE };
+  });
+}

@@ -1,0 +1,39 @@
+// Small inputs on which pathfinders commonly go wrong.
+import { expect, test } from 'vitest';
+import { grid } from 'wayfleet';
+import { sharedPlanners } from '../support/harness.js';
+
+const plannerFor = sharedPlanners();
+const ROOT_TWO = Math.SQRT2;
+const four = (rows, more) => grid({ rows: rows.split(' '), moves: 4, ...more });
+const eight = (rows, more) => grid({ rows: rows.split(' '), ...more });
+const trip = (fromX, fromY, toX, toY, more) => ({ from: [fromX, fromY], to: [toX, toY], ...more });
+
+// biome-ignore format: one case a line
+const CASES = [
+  ['a corridor, asked twice', four('....'), trip(0, 0, 3, 0), { cost: 3 }],
+  ['an estimate that must not overshoot', eight('.... .#.. ...# ..#.'), trip(0, 2, 3, 0), { cost: 3 + ROOT_TWO }],
+  ['a tempting first meeting', eight('..... ##... ....#'), trip(0, 2, 4, 0), { cost: 2 + 2 * ROOT_TWO }],
+  ['a cheap road off the direct line', four('....... ....... rrrrrrr', { legend: { r: 0.25 } }), trip(0, 0, 6, 0), { cost: 4.75 }],
+  ['a dear cell worth crossing', four('..2.. .....'), trip(0, 0, 4, 0), { cost: 5 }],
+  ['a dear cell worth avoiding', four('.9. ...'), trip(0, 0, 2, 0), { cost: 4 }],
+  ['a pillar with four moves', four('... .#. ...'), trip(0, 1, 2, 1), { cost: 4 }],
+  ['staying put', four('..'), trip(0, 0, 0, 0), { cost: 0, points: [[0, 0]] }],
+  ['no needless bends', eight('...... ...... ......'), trip(0, 1, 5, 1), { cost: 5, points: [[0, 1], [5, 1]] }],
+  ['walls that meet at a corner', eight('.# #.'), trip(0, 0, 1, 1), { status: 'unreachable' }],
+  ['a goal past the edge', four('..... .....'), trip(0, 0, 1, 4), { status: 'outside' }],
+  ['starting in a wall', four('#..'), trip(0, 0, 2, 0), { status: 'blocked-start' }],
+  ['ending in a wall', four('..#'), trip(0, 0, 2, 0), { status: 'blocked-goal' }],
+];
+
+test.each(CASES)('%s', async (_, map, asked, { status = 'found', cost, points, edges }) => {
+  const planner = await plannerFor(map);
+  const early = await planner.route(asked);
+  await planner.prepared();
+  for (const route of [early, await planner.route(asked)]) {
+    expect(route.status).toBe(status);
+    if (cost !== undefined) expect(route.cost).toBeCloseTo(cost, 9);
+    if (points) expect(route.path.points()).toEqual(points);
+    if (edges) expect(route.path.edges()).toEqual(edges);
+  }
+});

@@ -1,0 +1,170 @@
+// A slow and plain statement of the grid rules. It shares no code with the product.
+import { expect } from 'vitest';
+
+const SIDES_NEEDED = { avoid: 2, cut: 1, squeeze: 0 };
+const same = (first, second) => first[0] === second[0] && first[1] === second[1];
+
+export function expectClose(actual, wanted) {
+  if (wanted === Infinity) expect(actual).toBe(wanted);
+  else expect(Math.abs(actual - wanted), `${actual} against ${wanted}`).toBeLessThanOrEqual(1e-6 * wanted);
+}
+
+export class GridOracle {
+  /** `costs` is a list of rows, with Infinity for a wall. */
+  constructor({ costs, moves = 8, corners = 'avoid', barriers = [], links = [] }) {
+    Object.assign(this, { moves, corners, barriers, links, width: costs[0].length, height: costs.length });
+    this.walls = costs.map((row) => row.map((cost) => cost === Infinity));
+    this.costs = costs.map((row) => row.map((cost) => (cost === Infinity ? 1 : cost)));
+  }
+
+  copy() {
+    return Object.assign(Object.create(GridOracle.prototype), structuredClone({ ...this }));
+  }
+
+  edit(edits) {
+    for (const edit of edits) {
+      const [left, top, width = 1, height = 1] = edit.block ?? edit.open ?? edit.paint;
+      for (let y = top; y < top + height; y++) {
+        for (let x = left; x < left + width; x++) {
+          if (edit.paint && edit.cost < Infinity) this.costs[y][x] = edit.cost;
+          else this.walls[y][x] = !edit.open;
+        }
+      }
+    }
+  }
+
+  contains([x, y]) {
+    return x >= 0 && y >= 0 && x < this.width && y < this.height;
+  }
+
+  covered([x, y], size) {
+    return Array.from({ length: size * size }, (_, index) => [
+      x + (index % size),
+      y + Math.floor(index / size),
+    ]);
+  }
+
+  fits(place, size = 1) {
+    if (size === 1) return this.walls[place[1]]?.[place[0]] === false;
+    return this.covered(place, size).every((cell) => this.fits(cell)) && !this.straddles(place, size);
+  }
+
+  /** A large unit cannot stand across a barrier. */
+  straddles(place, size) {
+    const covers = (cell) => this.covered(place, size).some((other) => same(cell, other));
+    return this.barriers.some(({ from, to }) => covers(from) && covers(to));
+  }
+
+  isBarred(from, to) {
+    return this.barriers.some(
+      (barrier) =>
+        (same(barrier.from, from) && same(barrier.to, to)) ||
+        (barrier.bothWays && same(barrier.from, to) && same(barrier.to, from)),
+    );
+  }
+
+  crossesBarrier([x, y], [toX, toY]) {
+    if (this.isBarred([x, y], [toX, toY])) return true;
+    if (x === toX || y === toY) return false;
+    const detours = [
+      [toX, y],
+      [x, toY],
+    ];
+    return detours.some((side) => this.isBarred([x, y], side) || this.isBarred(side, [toX, toY]));
+  }
+
+  /** The cost of one step between neighbours, or Infinity. */
+  step([x, y], [toX, toY], size = 1) {
+    const [across, down] = [toX - x, toY - y];
+    if (Math.max(Math.abs(across), Math.abs(down)) !== 1 || !this.fits([toX, toY], size)) return Infinity;
+    if (across !== 0 && down !== 0) {
+      const openSides = Number(this.fits([toX, y], size)) + Number(this.fits([x, toY], size));
+      if (this.moves === 4 || openSides < SIDES_NEEDED[this.corners]) return Infinity;
+    }
+    const isStopped = (cell) => this.crossesBarrier(cell, [cell[0] + across, cell[1] + down]);
+    if (this.barriers.length > 0 && this.covered([x, y], size).some(isStopped)) return Infinity;
+    return Math.hypot(across, down) * this.costs[toY][toX];
+  }
+
+  /** Every way on from a state. A link leaves the unit with no heading. */
+  successors({ at, heading, cost }, { size = 1, turnCost = 0 }) {
+    const states = this.links
+      .filter((link) => same(link.from, at) && this.fits(link.to, size))
+      .map((link) => ({ at: link.to, heading: '', cost: cost + link.cost }));
+    for (let index = 0; index < 9; index++) {
+      const next = [at[0] + (index % 3) - 1, at[1] + Math.floor(index / 3) - 1];
+      const turn = heading !== '' && heading !== index ? turnCost : 0;
+      states.push({
+        at: next,
+        heading: turnCost ? index : '',
+        cost: cost + this.step(at, next, size) + turn,
+      });
+    }
+    return states.filter((state) => state.cost < Infinity);
+  }
+
+  /** Dijkstra's search with a sorted list: the cheapest cost of every reachable cell, keyed by "x,y". */
+  costsFrom(from, trip = {}) {
+    const best = new Map();
+    const done = new Set();
+    const open = this.fits(from, trip.size) ? [{ at: from, heading: '', cost: 0 }] : [];
+    while (open.length > 0) {
+      const state = open.sort((first, second) => second.cost - first.cost).pop();
+      if (done.has(`${state.at} ${state.heading}`)) continue;
+      done.add(`${state.at} ${state.heading}`);
+      if (!best.has(`${state.at}`)) best.set(`${state.at}`, state.cost);
+      open.push(...this.successors(state, trip).filter((next) => !done.has(`${next.at} ${next.heading}`)));
+    }
+    return best;
+  }
+
+  /** The right status and cost, with the cells where a route may end. */
+  answer(trip) {
+    const { from, size = 1, within, nearest } = trip;
+    const goals = trip.toAny ?? [trip.to];
+    if (!this.contains(from)) return { status: 'outside' };
+    const needsOpenGoal = !nearest && within === undefined;
+    if (needsOpenGoal && goals.length > 0 && !goals.some((goal) => this.contains(goal)))
+      return { status: 'outside' };
+    if (!this.fits(from, size)) return { status: 'blocked-start' };
+    if (needsOpenGoal && goals.length > 0 && !goals.some((goal) => this.fits(goal, size)))
+      return { status: 'blocked-goal' };
+    const reached = Array.from(this.costsFrom(from, trip), ([key, cost]) => {
+      const at = key.split(',').map(Number);
+      return { key, cost, gap: Math.min(...goals.map(([x, y]) => (x - at[0]) ** 2 + (y - at[1]) ** 2)) };
+    });
+    let ends = reached.filter(({ gap }) => gap <= (within ?? 0) ** 2);
+    const status = ends.length > 0 ? 'found' : nearest && goals.length > 0 ? 'partial' : 'unreachable';
+    if (status === 'unreachable') return { status };
+    if (status === 'partial') {
+      const least = Math.min(...reached.map(({ gap }) => gap));
+      ends = reached.filter(({ gap }) => gap === least);
+    }
+    return { status, cost: Math.min(...ends.map(({ cost }) => cost)), ends: ends.map(({ key }) => key) };
+  }
+
+  /** The cheapest way to take exactly these cells, or Infinity if a step is illegal. */
+  priceOf(cells, trip = {}) {
+    let states = this.fits(cells[0], trip.size) ? [{ at: cells[0], heading: '', cost: 0 }] : [];
+    for (const cell of cells.slice(1)) {
+      const next = states.flatMap((state) => this.successors(state, trip)).filter(({ at }) => same(at, cell));
+      next.sort((first, second) => second.cost - first.cost);
+      states = [...new Map(next.map((state) => [state.heading, state])).values()];
+    }
+    return Math.min(...states.map(({ cost }) => cost));
+  }
+
+  /** Checks status, legality and cost, whichever of the equally good paths the route takes. */
+  check(trip, route) {
+    const answer = this.answer(trip);
+    expect(route.status, JSON.stringify(trip)).toBe(answer.status);
+    if (!answer.ends) return answer;
+    const cells = route.path.cells();
+    expect(cells[0]).toEqual(trip.from);
+    expect(answer.ends).toContain(`${cells.at(-1)}`);
+    if (route.exact || this.links.length === 0) expectClose(route.cost, this.priceOf(cells, trip));
+    else expect(this.priceOf(cells, trip)).toBeLessThanOrEqual(route.cost * (1 + 1e-9));
+    if (route.exact) expectClose(route.cost, answer.cost);
+    return answer;
+  }
+}

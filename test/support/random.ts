@@ -1,0 +1,40 @@
+/** The Park and Miller generator, with a few conveniences. */
+export function seeded(seed) {
+  let state = (seed * 7919 + 104729) % 2147483647;
+  const fraction = () => {
+    state = (state * 48271) % 2147483647;
+    return state / 2147483647;
+  };
+  fraction();
+  const below = (limit) => Math.floor(fraction() * limit);
+  return { fraction, below, pick: (items) => items[below(items.length)] };
+}
+
+export const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+
+const COST_STYLES = {
+  uniform: () => 1,
+  dear: () => 2.7,
+  digits: (random) => 1 + random.below(9),
+  fractions: (random) => 0.05 + 3 * random.fraction(),
+  extremes: (random) => 10 ** (random.below(19) - 9),
+};
+
+export function randomGrid(random, { side = 14, styles = ['uniform', ...Object.keys(COST_STYLES)] } = {}) {
+  const [width, height] = [1 + random.below(side), 1 + random.below(side)];
+  const density = random.pick([0, 0.1, 0.2, 0.35]);
+  const cost = COST_STYLES[random.pick(styles)];
+  return {
+    costs: times(height, () => times(width, () => (random.fraction() < density ? Infinity : cost(random)))),
+    moves: random.pick([4, 8, 8]),
+    corners: random.pick(['avoid', 'cut', 'squeeze']),
+  };
+}
+
+export function randomCell(random, { costs }) {
+  return [random.below(costs[0].length), random.below(costs.length)];
+}
+
+export function randomTrips(random, description, count) {
+  return times(count, () => ({ from: randomCell(random, description), to: randomCell(random, description) }));
+}
