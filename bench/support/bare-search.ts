@@ -22,7 +22,14 @@ export function bareRun(map: GridMap, queries: Query[]): () => unknown {
   const search = (_: Query, index: number): number => {
     outcome.clear();
     searcher.route(
-      { settings: DEFAULT_SETTINGS, values, from: 4 * index, goals: 4 * index + 2, goalCount: 1 },
+      {
+        settings: DEFAULT_SETTINGS,
+        values,
+        from: 4 * index,
+        goals: 4 * index + 2,
+        goalCount: 1,
+        wantsRegion: false,
+      },
       outcome,
     );
     return outcome.status === 'found' ? outcome.cost : Infinity;

@@ -45,6 +45,26 @@ export function checking<Result>(code: ErrorCode, place: string, action: () => R
   }
 }
 
+/** Like `locate`, for one entry of a list. */
+export function locateEntry(error: unknown, code: ErrorCode, noun: string, index: number): unknown {
+  const located = locate(error, code, `${noun} ${index}`);
+  if (isInputError(located)) located.index = index;
+  return located;
+}
+
+export function checkingEntry<Result>(
+  code: ErrorCode,
+  noun: string,
+  index: number,
+  action: () => Result,
+): Result {
+  try {
+    return action();
+  } catch (error) {
+    throw locateEntry(error, code, noun, index);
+  }
+}
+
 export function isInputError(error: unknown): error is WayfleetError {
   return error instanceof WayfleetError && error.code.startsWith('invalid-');
 }

@@ -1,7 +1,11 @@
 /** A growing list of doubles. Queries and answers cross between threads in this form. */
 export class NumberList {
-  values: Float64Array = new Float64Array(256);
+  values: Float64Array;
   length = 0;
+
+  constructor(room = 256) {
+    this.values = new Float64Array(room);
+  }
 
   push(value: number): void {
     if (this.length === this.values.length) this.reserve(1);

@@ -54,7 +54,7 @@ export class TripFile implements AsyncIterable<TripEntry[]> {
       for await (const block of reader) yield parseScenarioLines(block);
     } else if (!isJson) {
       for await (const rows of readTable(reader, TRIP_TABLE)) yield rows.map(entryOfRow);
-    } else if (/^\{.*\}$/.test(firstLine) || /^\.(ndjson|jsonl)$/.test(ending)) {
+    } else if (/^\{.*\}$/.test(firstLine) || (firstLine.startsWith('{') && ending !== '.json')) {
       for await (const block of reader) yield parseJsonLines(block);
     } else {
       const trips = parseJson(await reader.text());

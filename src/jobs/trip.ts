@@ -14,10 +14,13 @@ export interface Trip<Place> extends Partial<Settings> {
 
 const TRIP_FIELDS: readonly string[] = ['from', 'to', ...SETTING_NAMES, 'id'];
 
-/** A record is its length, its number of goals, the start, the goals, then the settings. */
-const GOAL_COUNT = 1;
-const FROM = 2;
+/** A record is its length, its flags, its number of goals, the start, the goals, then the settings. */
+const FLAGS = 1;
+const GOAL_COUNT = 2;
+const FROM = 3;
 const GOALS = FROM + PLACE_NUMBERS;
+
+const WANTS_REGION = 1;
 
 /** Checks trips and writes them as records. */
 export class TripWriter {
@@ -40,6 +43,7 @@ export class TripWriter {
     const { map, defaults } = this;
     const settings = settingsOf(trip, this.settings);
     const start = output.length;
+    output.push(0);
     output.push(0);
     output.push(1);
     map.writePlace(trip.from ?? defaults.from, 'from', output);
@@ -77,5 +81,28 @@ export function readQuery(values: Float64Array, start: number): Query {
   const goalCount = values[start + GOAL_COUNT] | 0;
   const goals = start + GOALS;
   const settings = readSettings(values, goals + PLACE_NUMBERS * goalCount, recordEnd(values, start));
-  return { settings, values, from: start + FROM, goals, goalCount };
+  return {
+    settings,
+    values,
+    from: start + FROM,
+    goals,
+    goalCount,
+    wantsRegion: (values[start + FLAGS] & WANTS_REGION) !== 0,
+  };
+}
+
+export function askForRegion(values: Float64Array, start: number): void {
+  values[start + FLAGS] |= WANTS_REGION;
+}
+
+export function isSameTrip(
+  values: Float64Array,
+  start: number,
+  others: Float64Array,
+  otherStart: number,
+): boolean {
+  for (let offset = 0; offset < values[start]; offset++) {
+    if (offset !== FLAGS && values[start + offset] !== others[otherStart + offset]) return false;
+  }
+  return true;
 }

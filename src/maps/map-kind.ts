@@ -1,7 +1,8 @@
 import type { Arrays, NumberArray } from '../core/arrays.js';
 import type { NumberList } from '../core/number-list.js';
 import type { Steps } from '../core/steps.js';
-import type { Outcome, Query, Settings } from './query.js';
+import type { Outcome, Query, Settings, Status } from './query.js';
+import type { Region } from './region.js';
 
 /** The types that differ between kinds of map. */
 export interface MapTypes {
@@ -36,6 +37,25 @@ export interface LiveMap<Types extends MapTypes = MapTypes> {
   /** Throws if the settings do not fit this map. */
   checkSettings(settings: Readonly<Settings>): void;
   readPath(values: Float64Array, start: number, end: number): Types['path'];
+  /** Checks each edit inside `check`, and returns what applies them all. That step cannot fail. */
+  checkEdits(edits: readonly unknown[], check: EditCheck): (journal: Journal) => void;
+  /** `clearAt` is a version in which the path is known to have been clear. */
+  isClear(path: unknown, clearAt?: number): boolean;
+  /** False if an answer given on an earlier version is wrong now, or if that is hard to tell. */
+  stillRefuses(refusal: Refusal): boolean;
+  toMap(): Types['map'];
+}
+
+/** Runs the check of one edit, and names the edit in any complaint. */
+export type EditCheck = <Checked>(index: number, check: () => Checked) => Checked;
+
+/** An answer that did not reach the goal. */
+export interface Refusal {
+  readonly query: Query;
+  readonly status: Status;
+  readonly version: number;
+  /** What could be reached from the start, if the query asked for it. */
+  readonly reached: Region | undefined;
 }
 
 export interface IndexPlan {
@@ -49,6 +69,8 @@ export interface IndexPlan {
 
 /** What an edit reports, before it writes. A wall or a blocked edge costs `Infinity`. */
 export interface Journal {
+  /** The version that the edits make. */
+  readonly version: number;
   touch(name: string, start: number, end: number): void;
   replace(name: string, array: NumberArray): void;
   noteCost(key: number, before: number, after: number): void;
@@ -71,6 +93,8 @@ export interface Engine {
 
 export interface Searcher {
   route(query: Query, outcome: Outcome): void;
+  /** What can be reached from the query's start. */
+  regionOf(query: Query): Region | undefined;
   /** `spare` holds the arrays of an outdated build, for their memory. */
   buildIndex(name: string, spare: Arrays): Steps<Arrays>;
 }

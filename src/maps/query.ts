@@ -43,6 +43,8 @@ export interface Query {
   from: number;
   goals: number;
   goalCount: number;
+  /** Whether an answer that falls short of the goal is to come with its `Region`. */
+  wantsRegion: boolean;
 }
 
 /** What a searcher fills in. One object serves every query of a job. */

@@ -114,6 +114,7 @@ export class MapStore<Types extends MapTypes = MapTypes> implements Builder {
     const [oldest] = this.versions;
     snapshots.beginVersion(oldest?.number ?? Infinity);
     change({
+      version: snapshots.version,
       touch: (name, start, end) => snapshots.touch(name, start, end),
       replace: (name, array) => snapshots.replace(name, array),
       noteCost: (key, before, after) => shelf.noteCost(key, before, after),

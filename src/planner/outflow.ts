@@ -1,3 +1,5 @@
+import { onAbort } from '../core/signals.js';
+
 interface Reader<Item> {
   resolve(result: IteratorResult<Item, undefined>): void;
   reject(reason: unknown): void;
@@ -39,7 +41,11 @@ export class Outflow<Item> implements AsyncIterableIterator<Item, undefined> {
   start(produce: () => Promise<void>, signals: readonly (AbortSignal | undefined)[]): this {
     for (const signal of signals) {
       if (signal?.aborted) this.fail(signal.reason);
-      signal?.addEventListener('abort', () => this.fail(signal.reason), { signal: this.signal });
+      else if (!this.signal.aborted)
+        onAbort(
+          this.signal,
+          onAbort(signal, (reason) => this.fail(reason)),
+        );
     }
     if (this.signal.aborted) return this;
     const end = (ending: { error?: unknown }): void => {

@@ -1,8 +1,11 @@
+import { checkList, isObject } from '../core/checks.js';
+import { checking, checkingEntry, expected } from '../core/errors.js';
 import type { Route } from '../jobs/route.js';
 import type { Trip } from '../jobs/trip.js';
 import type { MapTypes } from '../maps/map-kind.js';
 import { planBatch } from './batch.js';
 import type { Pool } from './pool.js';
+import { type QueueOptions, RouteQueue } from './queue.js';
 import type { Session } from './session.js';
 import { SingleRoutes } from './single-routes.js';
 import { type Stats, statsOf } from './stats.js';
@@ -53,6 +56,31 @@ export class Planner<Types extends MapTypes = MapTypes> {
     options: StreamOptions<Types['place']> = {},
   ): AsyncIterableIterator<Route<Types['path']>, undefined> {
     return streamRoutes(this.#session, trips, options);
+  }
+
+  queue<Key = unknown>(options: QueueOptions<Types['place']> = {}): RouteQueue<Key, Types> {
+    return new RouteQueue(this.#session, options);
+  }
+
+  /** Applies all the edits or none, at once, and returns the number of the new version. */
+  edit(edits: readonly Types['edit'][]): number {
+    const { store } = this.#session;
+    checking('invalid-edit', 'edit', () => checkList(edits, 'edits'));
+    return store.edit(
+      store.map.checkEdits([...edits], (index, check) => checkingEntry('invalid-edit', 'edit', index, check)),
+    );
+  }
+
+  /** Whether the route's path can be walked on the present map. False for a route without a path. */
+  isClear(route: Route<Types['path']>): boolean {
+    const { map } = this.#session.store;
+    if (!isObject(route)) throw expected('isClear', 'a route', route);
+    return 'path' in route && map.isClear(route.path);
+  }
+
+  /** The present map. `JSON.stringify` turns it into a map file. */
+  map(): Types['map'] {
+    return this.#session.store.map.toMap();
   }
 
   stats(): Stats {

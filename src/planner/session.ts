@@ -1,4 +1,5 @@
 import { WayfleetError } from '../core/errors.js';
+import { onAbort } from '../core/signals.js';
 import type { MapTypes } from '../maps/map-kind.js';
 import type { Job, JobListener } from '../pool/job.js';
 import type { Lane } from '../pool/protocol.js';
@@ -68,11 +69,10 @@ export class Session<Types extends MapTypes = MapTypes> {
     this.checkOpen();
     signal?.throwIfAborted();
     const job = this.scheduler.open({ kind, lane, items, workers: this.workers }, listener);
-    const cancel = (): void => job.cancel(signal?.reason);
-    signal?.addEventListener('abort', cancel);
+    const stopWatching = onAbort(signal, (reason) => job.cancel(reason));
     this.jobs.add(job);
     job.onRelease = (): void => {
-      signal?.removeEventListener('abort', cancel);
+      stopWatching();
       this.jobs.delete(job);
     };
     if (version) this.store.start(job, version, parameters);

@@ -1,5 +1,5 @@
 import { checkSignal, type Fields, isObject } from '../core/checks.js';
-import { checking, expected, locate, WayfleetError } from '../core/errors.js';
+import { checking, expected, locateEntry } from '../core/errors.js';
 import { NumberList } from '../core/number-list.js';
 import { type Trip, TripWriter } from '../jobs/trip.js';
 import type { LiveMap } from '../maps/map-kind.js';
@@ -27,9 +27,7 @@ export class BatchWriter {
     try {
       this.writer.write(trip, this.records);
     } catch (error) {
-      const located = locate(error, 'invalid-trip', `trip ${this.count}`);
-      if (located instanceof WayfleetError) located.index = this.count;
-      throw located;
+      throw locateEntry(error, 'invalid-trip', 'trip', this.count);
     }
     this.count++;
   }

@@ -131,6 +131,8 @@ export class Scheduler {
     const orders = this.unsent;
     if (orders.length === 0) return;
     this.unsent = [];
+    // The message wakes every worker, so there is no need to ring as well.
+    Atomics.store(this.bell, 0, 0);
     for (const { thread } of this.seats) thread?.send(orders);
   }
 

@@ -38,3 +38,15 @@ export function randomCell(random, { costs }) {
 export function randomTrips(random, description, count) {
   return times(count, () => ({ from: randomCell(random, description), to: randomCell(random, description) }));
 }
+
+export function randomEdit(random, description, mayPaint) {
+  const [x, y] = randomCell(random, description);
+  const fitting = (start, side) => 1 + random.below(Math.min(3, side - start));
+  const area = random.below(2)
+    ? [x, y]
+    : [x, y, fitting(x, description.costs[0].length), fitting(y, description.costs.length)];
+  const action = random.pick(['block', 'open', ...(mayPaint ? ['paint'] : [])]);
+  return action === 'paint'
+    ? { paint: area, cost: random.pick([0.25, 1, 1, 7, Infinity]) }
+    : { [action]: area };
+}

@@ -1,16 +1,9 @@
-import { bitOf, type Layout, legalStepTable, lowestBit } from './geometry.js';
+import type { Journal } from '../map-kind.js';
+import { type Box, bitOf, type Layout, legalStepTable, lowestBit } from './geometry.js';
 import type { GridArrays } from './grid-data.js';
 import type { GridRules } from './grid-map.js';
 import { JumpRules } from './jump-rules.js';
 import { ScanLines } from './scan-lines.js';
-
-/** A rectangle of cells, with both ends included. */
-export interface Box {
-  left: number;
-  top: number;
-  right: number;
-  bottom: number;
-}
 
 /** Keeps a grid's `steps` and `stops` in step with its walls. */
 export class DerivedLayers {
@@ -24,6 +17,20 @@ export class DerivedLayers {
     this.legalSteps = legalStepTable(moves, corners);
     this.jumpRules = new JumpRules(moves, corners);
     this.scanLines = new ScanLines(layout);
+  }
+
+  /** Follows a change of the walls in `box`. */
+  update(arrays: GridArrays, box: Box, journal: Journal): void {
+    const { layout, scanLines } = this;
+    // A cell's steps depend on its neighbours, and its stops on its neighbours' steps.
+    const stepBox = layout.around(box, 1);
+    const stopBox = layout.around(box, 2);
+    for (let y = stepBox.top; y <= stepBox.bottom; y++) {
+      journal.touch('steps', layout.cellAt(stepBox.left, y), layout.cellAt(stepBox.right, y) + 1);
+    }
+    scanLines.forEachRun(stopBox, (start, end) => journal.touch('stops', start, end));
+    this.writeSteps(arrays, stepBox);
+    this.writeStops(arrays, stopBox);
   }
 
   writeSteps({ open, steps }: GridArrays, { left, top, right, bottom }: Box): void {

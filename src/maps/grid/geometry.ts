@@ -35,6 +35,14 @@ export function lowestBit(bits: number): number {
   return 31 - Math.clz32(bits & -bits);
 }
 
+/** A rectangle of cells, with both ends included. */
+export interface Box {
+  readonly left: number;
+  readonly top: number;
+  readonly right: number;
+  readonly bottom: number;
+}
+
 /** Numbers the cells row by row, inside a border of walls that spares searches any bounds check. */
 export class Layout {
   readonly width: number;
@@ -50,6 +58,20 @@ export class Layout {
     this.stride = width + 2;
     this.cells = this.stride * (height + 2);
     this.offsets = DELTA_X.map((deltaX, direction) => deltaX + DELTA_Y[direction] * this.stride);
+  }
+
+  get whole(): Box {
+    return { left: 0, top: 0, right: this.width - 1, bottom: this.height - 1 };
+  }
+
+  /** The box with a margin, as far as it lies on the grid. */
+  around({ left, top, right, bottom }: Box, margin: number): Box {
+    return {
+      left: Math.max(left - margin, 0),
+      top: Math.max(top - margin, 0),
+      right: Math.min(right + margin, this.width - 1),
+      bottom: Math.min(bottom + margin, this.height - 1),
+    };
   }
 
   contains(x: number, y: number): boolean {

@@ -1,5 +1,6 @@
 import type { PlannerMap } from '../map-kind.js';
 import type { Corners, Moves } from './geometry.js';
+import type { GridEdit } from './grid-edits.js';
 import { type GridFile, toGridFile } from './grid-file.js';
 import type { GridPath } from './grid-path.js';
 import { LiveGrid } from './live-grid.js';
@@ -7,7 +8,7 @@ import { LiveGrid } from './live-grid.js';
 export interface GridTypes {
   place: readonly number[];
   path: GridPath;
-  edit: never;
+  edit: GridEdit;
   map: GridMap;
 }
 

@@ -29,6 +29,11 @@ export class GridPath {
     this.#end = end;
   }
 
+  /** @internal */
+  get packed(): { values: Float64Array; start: number; end: number } {
+    return { values: this.#values, start: this.#start, end: this.#end };
+  }
+
   /** The start, each turning point, and the end. */
   points(): Cell[] {
     const points: Cell[] = [];

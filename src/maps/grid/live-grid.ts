@@ -3,70 +3,43 @@ import { isList } from '../../core/checks.js';
 import { expected, problem } from '../../core/errors.js';
 import type { NumberList } from '../../core/number-list.js';
 import { BYTES_PER_NODE } from '../../core/search-state.js';
-import type { IndexPlan, LiveMap } from '../map-kind.js';
+import { EditLog } from '../edit-log.js';
+import type { EditCheck, IndexPlan, Journal, LiveMap, Refusal } from '../map-kind.js';
 import type { Settings } from '../query.js';
-import { DerivedLayers } from './derived-layers.js';
-import { Layout } from './geometry.js';
+import { type Box, Layout } from './geometry.js';
+import { isPathClear, staysUnreachable } from './grid-checks.js';
 import type { GridArrays, GridFacts } from './grid-data.js';
+import { checkGridEdit } from './grid-edits.js';
 import { gridIndexes } from './grid-indexes.js';
-import type { GridMap, GridRules, GridTypes } from './grid-map.js';
+import { GridMap, type GridRules, type GridTypes } from './grid-map.js';
 import { GridPath } from './grid-path.js';
+import { Movement } from './movement.js';
+import { PaddedGrid } from './padded-grid.js';
+import { refusalOf } from './refusals.js';
 
-/** With more forced turns than this for each open cell, jumps are too short to pay. */
-const MOST_TURNS_FOR_JUMPS = 0.3;
-
+/** The main thread's side of a grid. */
 export class LiveGrid implements LiveMap<GridTypes> {
   readonly fixed: Arrays = {};
   readonly arrays: GridArrays;
   readonly scratchBytes: number;
   private readonly layout: Layout;
   private readonly rules: GridRules;
-  private readonly derived: DerivedLayers;
-  private readonly isCluttered: boolean;
-  private cheapest = Infinity;
-  private dearest = 0;
+  private readonly grid: PaddedGrid;
+  private readonly movement: Movement;
+  private readonly blocked: EditLog<Box> = new EditLog();
+  private readonly opened: EditLog<Box> = new EditLog();
 
   constructor({ width, height, cells, rules }: GridMap) {
-    const layout = new Layout(width, height);
-    this.layout = layout;
+    this.layout = new Layout(width, height);
     this.rules = rules;
-    this.derived = new DerivedLayers(layout, rules);
-    this.scratchBytes = BYTES_PER_NODE * layout.cells;
-    const open = new Uint8Array(layout.cells);
-    const costs = new Float64Array(cells.costs ? layout.cells : 1).fill(1);
-    let openCells = 0;
-    for (let y = 0, index = 0; y < height; y++) {
-      if (cells.costs) costs.set(cells.costs.subarray(index, index + width), layout.cellAt(0, y));
-      for (let x = 0; x < width; x++, index++) {
-        if (cells.walls[index]) continue;
-        const cost = cells.costs ? cells.costs[index] : 1;
-        open[layout.cellAt(x, y)] = 1;
-        openCells++;
-        this.cheapest = Math.min(this.cheapest, cost);
-        this.dearest = Math.max(this.dearest, cost);
-      }
-    }
-    if (openCells === 0) this.cheapest = this.dearest = 1;
-    const stops = new Int32Array(this.derived.scanLines.words).fill(-1);
-    this.arrays = { open, costs, steps: new Uint8Array(layout.cells), stops };
-    const everything = { left: 0, top: 0, right: width - 1, bottom: height - 1 };
-    this.derived.writeSteps(this.arrays, everything);
-    this.isCluttered = this.derived.writeStops(this.arrays, everything) > MOST_TURNS_FOR_JUMPS * openCells;
+    this.grid = new PaddedGrid(this.layout, cells, rules);
+    this.arrays = this.grid.arrays;
+    this.movement = new Movement(this.layout, this.arrays);
+    this.scratchBytes = BYTES_PER_NODE * this.layout.cells;
   }
 
   facts(): GridFacts {
-    const { cheapest, dearest, layout } = this;
-    const uniformCost = cheapest === dearest ? cheapest : 0;
-
-    return {
-      width: layout.width,
-      height: layout.height,
-      ...this.rules,
-      cheapest,
-      dearest,
-      uniformCost,
-      isCluttered: this.isCluttered,
-    };
+    return this.grid.facts();
   }
 
   indexes(): IndexPlan[] {
@@ -89,5 +62,36 @@ export class LiveGrid implements LiveMap<GridTypes> {
 
   readPath(values: Float64Array, start: number, end: number): GridPath {
     return new GridPath(values, start, end);
+  }
+
+  checkEdits(edits: readonly unknown[], check: EditCheck): (journal: Journal) => void {
+    const checked = edits.map((edit, index) => check(index, () => checkGridEdit(edit, this.layout)));
+    return (journal) => {
+      for (const edit of checked) {
+        this.grid.apply(edit, journal);
+        if (edit.action === 'block') this.blocked.add(journal.version, edit.box);
+        if (edit.action === 'open') this.opened.add(journal.version, edit.box);
+      }
+    };
+  }
+
+  isClear(path: unknown, clearAt?: number): boolean {
+    if (!(path instanceof GridPath)) throw expected('route', 'a route on a grid', path);
+    return isPathClear(this.movement, path, clearAt === undefined ? undefined : this.blocked.since(clearAt));
+  }
+
+  stillRefuses({ query, status, version, reached }: Refusal): boolean {
+    const refusal = refusalOf(this.movement, query);
+    if (refusal || (status !== 'unreachable' && status !== 'partial')) return refusal === status;
+    const opened = this.opened.since(version);
+    if (!opened) return false;
+    return (
+      opened.length === 0 ||
+      (reached !== undefined && staysUnreachable(this.movement, query, opened, reached))
+    );
+  }
+
+  toMap(): GridMap {
+    return new GridMap(this.grid.toCells(), this.rules);
   }
 }

@@ -1,4 +1,4 @@
-import { DELTA_X, DELTA_Y, EAST, type Layout, NORTH, SOUTH, WEST } from './geometry.js';
+import { type Box, DELTA_X, DELTA_Y, EAST, type Layout, NORTH, SOUTH, WEST } from './geometry.js';
 
 /**
  * Lays out one bitmap for each straight direction. A cell's bit is set where a ray has to stop: at a wall
@@ -27,6 +27,19 @@ export class ScanLines {
     return (
       (this.first[direction] + Math.imul(x, this.perX[direction]) + Math.imul(y, this.perY[direction])) | 0
     );
+  }
+
+  /** The ranges of words that hold the bits of a box. */
+  forEachRun({ left, top, right, bottom }: Box, visit: (start: number, end: number) => void): void {
+    const run = (first: number, last: number): void => visit(first >> 5, (last >> 5) + 1);
+    for (let y = top; y <= bottom; y++) {
+      run(this.bitAt(EAST, left, y), this.bitAt(EAST, right, y));
+      run(this.bitAt(WEST, right, y), this.bitAt(WEST, left, y));
+    }
+    for (let x = left; x <= right; x++) {
+      run(this.bitAt(SOUTH, x, top), this.bitAt(SOUTH, x, bottom));
+      run(this.bitAt(NORTH, x, bottom), this.bitAt(NORTH, x, top));
+    }
   }
 
   /** How far the bit in the bitmap of `direction` moves with a step toward `step`. */

@@ -1,0 +1,132 @@
+import { performance } from 'node:perf_hooks';
+import { setTimeout } from 'node:timers/promises';
+import { Random } from '../../core/random.js';
+import { randomCells } from '../../generators/generate.js';
+import type { Cell } from '../../maps/grid/geometry.js';
+import type { GridEdit } from '../../maps/grid/grid-edits.js';
+import type { GridMap } from '../../maps/grid/grid-map.js';
+import { percentiles } from '../../planner/tally.js';
+
+export const FRAME_MS: number = 1000 / 60;
+/** A built wall comes down again after this many others have gone up. */
+const STANDING_WALLS = 30;
+
+export interface LoadOptions {
+  agents: number;
+  frames: number;
+  /** For each frame. Edits add and remove walls in turn. */
+  edits: number;
+  /** Removes the map's own walls, not those that were added. */
+  demolish?: boolean;
+  /** The share of each frame that the game's own work takes. */
+  busy: number;
+  seed: number;
+}
+
+export interface Agent {
+  at: Cell;
+  goal: Cell;
+  /** Set by the pathfinder: a path's turning points, or none if there is no route. */
+  answer: { points(): number[][] } | 'none' | undefined;
+}
+
+/** What the loop drives. Each is called once a frame, in this order. */
+export interface Pathfinder {
+  edit(edits: GridEdit[]): void;
+  /** Sets `answer` on the agents whose routes are ready. */
+  drain(): void;
+  request(agents: readonly Agent[]): void;
+}
+
+export interface FrameFigures {
+  routesPerSecond: number;
+  /** The share of requests whose routes were delivered in the frame after them. */
+  answeredByNextFrame: number;
+  /** The median time a frame spends in the pathfinder's calls. */
+  mainThreadMs: number;
+  /** The median time the main thread is active between frames, taking in the workers' messages. */
+  betweenFramesMs: number;
+}
+
+/** A game at 60 Hz, in which every agent takes a step and asks for a new route in every frame. */
+export async function runFrames(
+  map: GridMap,
+  pathfinder: Pathfinder,
+  options: LoadOptions,
+): Promise<FrameFigures> {
+  const nextCell = randomCells(map, options.seed);
+  const nextEdit = editsOn(map, nextCell, options);
+  const agents = Array.from(
+    { length: options.agents },
+    (): Agent => ({ at: nextCell(), goal: nextCell(), answer: undefined }),
+  );
+  const callMs = new Float64Array(options.frames);
+  const betweenMs = new Float64Array(options.frames);
+  let answered = 0;
+  pathfinder.request(agents);
+  const began = performance.now();
+  for (let frame = 0, frameStart = began; frame < options.frames; frame++) {
+    const before = performance.eventLoopUtilization();
+    await setTimeout(Math.ceil(frameStart + FRAME_MS - performance.now()) - 0.5);
+    betweenMs[frame] = performance.eventLoopUtilization(before).active;
+    // A late frame pushes the later ones back, as a display would.
+    frameStart = Math.max(frameStart + FRAME_MS, performance.now() - 1);
+    const edits = Array.from({ length: options.edits }, nextEdit);
+    callMs[frame] = timeOf(() => {
+      if (edits.length > 0) pathfinder.edit(edits);
+      pathfinder.drain();
+    });
+    const gameMs = timeOf(() => {
+      for (const agent of agents) if (walk(agent, nextCell)) answered++;
+    });
+    callMs[frame] += timeOf(() => pathfinder.request(agents));
+    const busyUntil = performance.now() + options.busy * FRAME_MS - gameMs;
+    while (performance.now() < busyUntil);
+  }
+  return {
+    routesPerSecond: (1000 * answered) / (performance.now() - began),
+    answeredByNextFrame: answered / (options.agents * options.frames),
+    mainThreadMs: percentiles(callMs).p50,
+    betweenFramesMs: percentiles(betweenMs).p50,
+  };
+}
+
+function timeOf(action: () => void): number {
+  const began = performance.now();
+  action();
+  return performance.now() - began;
+}
+
+/** Takes a step, or starts afresh if there is none to take. False if the agent has had no answer. */
+function walk(agent: Agent, nextCell: () => Cell): boolean {
+  const { answer, at } = agent;
+  const toward = answer === 'none' ? undefined : answer?.points()[1];
+  agent.answer = undefined;
+  if (toward) agent.at = [at[0] + Math.sign(toward[0] - at[0]), at[1] + Math.sign(toward[1] - at[1])];
+  else {
+    // An unanswered agent changes its mind too, so that every frame brings the same number of new requests.
+    if (answer === 'none') agent.at = nextCell();
+    agent.goal = nextCell();
+  }
+  return answer !== undefined;
+}
+
+function editsOn(map: GridMap, nextCell: () => Cell, { demolish, seed }: LoadOptions): () => GridEdit {
+  const random = new Random(seed + 1);
+  const { walls } = map.cells;
+  const standing: Cell[] = [];
+  const hasWalls = walls.includes(1);
+  let count = 0;
+  return () => {
+    const removes = count++ % 2 === 1;
+    if (removes && demolish && hasWalls) {
+      let wall = random.below(walls.length);
+      while (!walls[wall]) wall = random.below(walls.length);
+      return { open: [wall % map.width, Math.floor(wall / map.width)] };
+    }
+    if (removes && standing.length > Math.min(STANDING_WALLS, count / 4))
+      return { open: standing.shift() as Cell };
+    standing.push(nextCell());
+    return { block: standing[standing.length - 1] };
+  };
+}

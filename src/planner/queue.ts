@@ -1,0 +1,225 @@
+import { CAN_SHARE_MEMORY } from '../core/arrays.js';
+import { checkFields, checkFinite, checkLimit, isObject } from '../core/checks.js';
+import { checking, expected, locate } from '../core/errors.js';
+import { NumberList } from '../core/number-list.js';
+import { type Route, regionOf } from '../jobs/route.js';
+import { askForRegion, isSameTrip, readQuery, type Trip, TripWriter } from '../jobs/trip.js';
+import type { MapTypes } from '../maps/map-kind.js';
+import { Feed, type Ticket } from './feed.js';
+import type { Version } from './map-store.js';
+import type { Session } from './session.js';
+
+/** Beside `ageingMs`, defaults for any field of a trip. */
+export interface QueueOptions<Place> extends Trip<Place> {
+  /** Waiting this long is worth one point of priority. 25 by default. */
+  ageingMs?: number;
+}
+
+interface Request<Key, Types extends MapTypes> extends Ticket {
+  readonly key: Key;
+  /** The trip's record is at `start` in `records`. */
+  readonly records: Float64Array;
+  readonly start: number;
+  readonly priority: number;
+  /** When the key began to wait, which may be before this request replaced an earlier one. */
+  readonly waitingSince: number;
+  /** The lowest goes first. Ageing needs no updates, since every request ages at the same rate. */
+  readonly rank: number;
+  version: number;
+  route: Route<Types['path']> | undefined;
+}
+
+const DEFAULT_AGEING_MS = 25;
+/** Keeps requests in order on a clock too coarse to tell them apart. */
+const TICK_MS = 1e-5;
+/** With more versions in flight than this, requests that are still waiting move up to the present one. */
+const MOST_VERSIONS = 4;
+const RECORD_NUMBERS = 4096;
+const REQUEST_FIELDS = ['priority'];
+const DRAIN_FIELDS = ['budgetMs'];
+
+/** Routes for a frame loop, one for each key. No method waits. Make one with `planner.queue()`. */
+export class RouteQueue<Key, Types extends MapTypes = MapTypes> {
+  readonly #session: Session<Types>;
+  readonly #feed: Feed<Types, Request<Key, Types>>;
+  readonly #ageingMs: number;
+  readonly #writer: TripWriter;
+  /** Only appended to. A typed array for each request would cost more than all the rest of `request`. */
+  #records: NumberList = new NumberList(RECORD_NUMBERS);
+  /** In the order they were made. */
+  readonly #requests: Map<Key, Request<Key, Types>> = new Map();
+  readonly #answered: Request<Key, Types>[] = [];
+  #requestCount = 0;
+  #clock = 0;
+
+  /** @internal */
+  constructor(session: Session<Types>, options: QueueOptions<Types['place']>) {
+    if (!isObject(options)) throw expected('queue', 'an object of options', options);
+    const { ageingMs = DEFAULT_AGEING_MS, ...defaults } = options;
+    this.#session = session;
+    this.#ageingMs = checking('invalid-option', 'queue', () => checkFinite(ageingMs, 'ageingMs', 0));
+    this.#writer = checking('invalid-option', 'queue', () => new TripWriter(session.store.map, defaults));
+    this.#feed = new Feed(session, 'frame', {
+      onRoute: (request, route) => {
+        request.route = route;
+        if (!session.deterministic && this.#isCurrent(request)) this.#answered.push(request);
+      },
+      // Only closing cancels a job here, and every later call says so.
+      onCancel: () => {},
+    });
+  }
+
+  /** The requests that are not yet delivered. */
+  get pending(): number {
+    return this.#requests.size;
+  }
+
+  has(key: Key): boolean {
+    return this.#requests.has(key);
+  }
+
+  /** Asks for a route on the present map, in place of any earlier request for `key`. Higher priorities go first. */
+  request(key: Key, trip: Trip<Types['place']>, options?: { priority?: number }): void {
+    const version = this.#session.store.current();
+    const priority = options ? priorityOf(options) : 0;
+    const start = this.#write(trip);
+    const records = this.#records.values;
+    const earlier = this.#requests.get(key);
+    // A unit that asks the same thing every frame must still get its answer.
+    const mayRepeat = earlier?.version === version.number && earlier.priority === priority;
+    if (mayRepeat && isSameTrip(earlier.records, earlier.start, records, start)) return;
+    if (earlier) this.cancel(key);
+    const submittedAt = performance.now();
+    this.#clock = Math.max(submittedAt, this.#clock + TICK_MS);
+    const waitingSince = earlier?.waitingSince ?? this.#clock;
+    const request: Request<Key, Types> = {
+      index: this.#requestCount++,
+      submittedAt,
+      job: undefined,
+      item: 0,
+      key,
+      records,
+      start,
+      priority,
+      waitingSince,
+      rank: waitingSince - priority * this.#ageingMs,
+      version: version.number,
+      route: undefined,
+    };
+    this.#submit(request, version);
+    this.#requests.set(key, request);
+    if (this.#feed.jobs.size > MOST_VERSIONS && request.item === 0) this.#moveUp(version);
+  }
+
+  /** False if nothing was pending for `key`. */
+  cancel(key: Key): boolean {
+    const request = this.#requests.get(key);
+    request?.job?.withdraw(request.item);
+    return this.#requests.delete(key);
+  }
+
+  /**
+   * Hands over finished routes until the budget is spent, and returns how many. An answer that an edit has
+   * made wrong is planned again instead. If the callback throws, the other routes stay for the next call.
+   */
+  drain(callback: (key: Key, route: Route<Types['path']>) => void, options?: { budgetMs?: number }): number {
+    const session = this.#session;
+    session.checkOpen();
+    if (typeof callback !== 'function') throw expected('drain: callback', 'a function', callback);
+    const deadline = performance.now() + (options ? budgetOf(options) : Infinity);
+    session.scheduler.poll();
+    if (deadline < Infinity) this.#answered.sort((first, second) => first.rank - second.rank);
+    let delivered = 0;
+    for (const request of session.deterministic ? this.#inRequestOrder() : this.#inAnswerOrder()) {
+      const route = request.route as Route<Types['path']>;
+      if (this.#holds(request, route)) {
+        this.#requests.delete(request.key);
+        delivered++;
+        callback(request.key, route);
+      } else {
+        askForRegion(request.records, request.start);
+        this.#submit(request, session.store.current());
+      }
+      if (session.closed.aborted || (deadline < Infinity && performance.now() >= deadline)) break;
+    }
+    if (!CAN_SHARE_MEMORY) this.#feed.seal();
+    return delivered;
+  }
+
+  *#inRequestOrder(): Generator<Request<Key, Types>> {
+    for (const request of this.#requests.values()) {
+      if (request.route) yield request;
+      if (this.#isCurrent(request)) return;
+    }
+  }
+
+  *#inAnswerOrder(): Generator<Request<Key, Types>> {
+    const answered = this.#answered.splice(0);
+    let taken = 0;
+    try {
+      while (taken < answered.length) {
+        const request = answered[taken++];
+        if (this.#isCurrent(request)) yield request;
+      }
+    } finally {
+      for (; taken < answered.length; taken++) this.#answered.push(answered[taken]);
+    }
+  }
+
+  #isCurrent(request: Request<Key, Types>): boolean {
+    return this.#requests.get(request.key) === request;
+  }
+
+  /** Returns where the record starts. */
+  #write(trip: unknown): number {
+    if (this.#records.length > RECORD_NUMBERS - 64) this.#records = new NumberList(RECORD_NUMBERS);
+    const start = this.#records.length;
+    try {
+      this.#writer.write(trip, this.#records);
+    } catch (error) {
+      throw locate(error, 'invalid-trip', 'trip');
+    }
+    return start;
+  }
+
+  #submit(request: Request<Key, Types>, version: Version<Types>): void {
+    request.version = version.number;
+    request.route = undefined;
+    this.#feed.add(version, request, request.records, request.start, request.rank);
+  }
+
+  #holds({ records, start }: Request<Key, Types>, route: Route<Types['path']>): boolean {
+    const { map, versionNumber } = this.#session.store;
+    const { status, version } = route;
+    if (version === versionNumber || status === 'failed' || status === 'limit-reached') return true;
+    if ('path' in route && !map.isClear(route.path, version)) return false;
+    return (
+      status === 'found' ||
+      map.stillRefuses({ query: readQuery(records, start), status, version, reached: regionOf(route) })
+    );
+  }
+
+  /** Frees old snapshots, so that under a backlog an urgent request need not wait for one. */
+  #moveUp(version: Version<Types>): void {
+    // A worker on a copy cannot be seen to have begun a request, so a slow one would never finish.
+    if (this.#session.deterministic || !CAN_SHARE_MEMORY) return;
+    for (const [job, requests] of [...this.#feed.jobs]) {
+      for (const request of requests) {
+        if (request.job === job && request.version < version.number && job.withdraw(request.item))
+          this.#submit(request, version);
+      }
+    }
+  }
+}
+
+function priorityOf(options: object): number {
+  return checking('invalid-option', 'request', () =>
+    checkFinite(checkFields(options, REQUEST_FIELDS).priority ?? 0, 'priority'),
+  );
+}
+
+function budgetOf(options: object): number {
+  return checking('invalid-option', 'drain', () =>
+    checkLimit(checkFields(options, DRAIN_FIELDS).budgetMs ?? Infinity, 'budgetMs'),
+  );
+}
