@@ -1,6 +1,6 @@
 import type { GridMap } from 'wayfleet';
 import { createEngine } from '../../dist/src/maps/grid/engine.js';
-import { DEFAULT_SETTINGS, Outcome } from '../../dist/src/maps/query.js';
+import { DEFAULT_SETTINGS, Outcome, queryOf } from '../../dist/src/maps/query.js';
 import { checkCosts, type Query } from './inputs.js';
 import { checked } from './measure.js';
 
@@ -21,17 +21,7 @@ export function bareRun(map: GridMap, queries: Query[]): () => unknown {
   const outcome = new Outcome();
   const search = (_: Query, index: number): number => {
     outcome.clear();
-    searcher.route(
-      {
-        settings: DEFAULT_SETTINGS,
-        values,
-        from: 4 * index,
-        goals: 4 * index + 2,
-        goalCount: 1,
-        wantsRegion: false,
-      },
-      outcome,
-    );
+    searcher.route(queryOf(DEFAULT_SETTINGS, values, 4 * index, 4 * index + 2), outcome);
     return outcome.status === 'found' ? outcome.cost : Infinity;
   };
   return checked(

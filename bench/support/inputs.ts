@@ -4,6 +4,8 @@ import { TripFile } from '../../dist/src/formats/trips.js';
 
 export const DATA: string | undefined = process.env.WAYFLEET_DATA;
 
+const MOST_TO_SOLVE = 500;
+
 export interface Query {
   trip: { from: number[]; to: number[] };
   best: number;
@@ -24,11 +26,12 @@ export async function loadInput<Map>(
   options = {},
 ): Promise<Input<Map>> {
   const map = await readMap(mapPath, options);
-  const queries: Query[] = [];
+  let queries: Query[] = [];
   for await (const entries of new TripFile(tripsPath)) {
     for (const { trip, best, tolerance = 0 } of entries) queries.push({ trip, best, tolerance } as Query);
   }
   if (queries[0].best === undefined || 'moves' in options) {
+    queries = sample(queries, MOST_TO_SOLVE);
     const planner = await createPlanner(map, { workers: 2, expectedTrips: 0 });
     const routes = await planner.routes(tripsOf(queries), { algorithm: 'dijkstra' });
     for (const route of routes) queries[route.index].best = costOf(route);
@@ -84,4 +87,11 @@ export async function loadUniformGrids<Map>(options = {}): Promise<Input<Map>[]>
     inputs.push(await (DATA ? loadMovingAi<Map> : loadScenario<Map>)(name, options));
   }
   return inputs;
+}
+
+export async function loadTerrains<Map>(): Promise<Input<Map>[]> {
+  if (!DATA) return [await loadScenario('terrain')];
+  const load = (name: string): Promise<Input<Map>> =>
+    loadInput(name, `${DATA}/terrain/${name}.json`, `${DATA}/terrain/${name}.trips.csv`);
+  return Promise.all(['brc202d', 'Aftershock', 'Berlin_0_512'].map(load));
 }

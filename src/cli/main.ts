@@ -4,6 +4,7 @@ import { Command, CommanderError } from 'commander';
 import { isInputError, messageOf } from '../core/errors.js';
 import { addGenerate } from './generate.js';
 import { addLoad } from './load.js';
+import { addMatrix } from './matrix.js';
 import { addRoute } from './route.js';
 import { say } from './terminal.js';
 
@@ -24,7 +25,7 @@ const program = new Command('wayfleet')
       ),
   })
   .exitOverride();
-for (const add of [addRoute, addLoad, addGenerate]) add(program);
+for (const add of [addRoute, addMatrix, addLoad, addGenerate]) add(program);
 
 // A reader that has seen enough, such as `head`, is not a failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

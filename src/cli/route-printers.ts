@@ -1,6 +1,6 @@
 import type { RouteLine } from '../formats/route-line.js';
 import { toCsv } from '../formats/table.js';
-import { countOf, formatColumns, formatNumber, jsonLine } from './terminal.js';
+import { countOf, formatColumns, formatNumber, idText, jsonLine } from './terminal.js';
 
 /** The text of one output format, piece by piece. */
 export interface Printer<Line> {
@@ -10,10 +10,6 @@ export interface Printer<Line> {
 
 const LISTED_ROUTES = 20;
 const LISTED_POINTS = 6;
-
-function idText(id: unknown): string {
-  return typeof id === 'string' ? id : (JSON.stringify(id) ?? '');
-}
 
 function textPrinter(): Printer<RouteLine> {
   const rows = [['trip', 'status', 'cost', 'path']];

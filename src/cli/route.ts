@@ -22,6 +22,7 @@ import { TripSource } from './trip-source.js';
 interface RouteFlags extends PoolFlags {
   from?: unknown;
   to?: unknown;
+  toAny?: unknown;
   format: string;
 }
 
@@ -35,16 +36,21 @@ export function addRoute(program: Command): void {
     .argument('[trips]', 'a .scen, JSON, NDJSON or table file, or - for standard input')
     .option('--from <place>', 'the start, such as 3,4', parsePlace)
     .option('--to <place>', 'the goal', parsePlace)
+    .option(
+      '--to-any <places...>',
+      'several goals, of which the cheapest is taken',
+      (text, places: unknown[] = []) => [...places, parsePlace(text)],
+    )
     .addOption(formatOption('csv'))
     .action(route);
   addMapFlags(addTripFlags(addPoolFlags(command)));
 }
 
 async function route(mapPath: string, tripsPath: string | undefined, flags: RouteFlags): Promise<void> {
-  const { from, to } = flags;
-  if (!tripsPath && (from === undefined || to === undefined))
+  const { from, to, toAny } = flags;
+  if (!tripsPath && (from === undefined || (to ?? toAny) === undefined))
     throw problem('give a file of trips, or --from and --to');
-  const defaults = { ...tripDefaultsOf(flags), from, to } as Trip<never>;
+  const defaults = { ...tripDefaultsOf(flags), from, to, toAny } as Trip<never>;
   const map = await readMap(mapPath, mapOptionsOf(flags));
   const source = new TripSource(tripsPath ?? {});
   await source.measure();

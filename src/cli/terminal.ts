@@ -18,6 +18,10 @@ export function say(message: string): void {
   process.stderr.write(`${harmless(message)}\n`);
 }
 
+export function idText(id: unknown): string {
+  return typeof id === 'string' ? id : (JSON.stringify(id) ?? '');
+}
+
 export function formatNumber(value: number, decimals = 0): string {
   return value.toLocaleString('en', { maximumFractionDigits: decimals });
 }

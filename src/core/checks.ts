@@ -60,3 +60,10 @@ export function checkSignal(value: unknown): AbortSignal | undefined {
   if (value === undefined || value instanceof AbortSignal) return value;
   throw expected('signal', 'an AbortSignal', value);
 }
+
+export function checkPair(value: unknown, field: string): [number, number] {
+  if (isList(value) && value.length === 2 && Number.isFinite(value[0]) && Number.isFinite(value[1])) {
+    return [value[0] as number, value[1] as number];
+  }
+  throw expected(field, 'two finite numbers [x, y]', value);
+}

@@ -13,7 +13,7 @@ export class WayfleetError extends Error {
   override readonly name: string = 'WayfleetError';
   readonly code: ErrorCode;
   /** Which trip or edit of a list is at fault, where there is a list. */
-  index?: number;
+  index: number | undefined;
 
   constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
     super(message, options);
@@ -30,11 +30,16 @@ export function expected(field: string, wanted: string, value: unknown): Wayflee
   return problem(`${field}: expected ${wanted}, got ${show(value)}`);
 }
 
+export function conflict(first: string, second: string): WayfleetError {
+  return problem(`${first} and ${second} cannot be used together`);
+}
+
 /** The same complaint with `place` in front. Errors that do not blame the input pass through. */
 export function locate(error: unknown, code: ErrorCode, place: string): unknown {
-  return isInputError(error)
-    ? new WayfleetError(code, `${place}: ${error.message}`, { cause: error })
-    : error;
+  if (!isInputError(error)) return error;
+  const located = new WayfleetError(code, `${place}: ${error.message}`, { cause: error });
+  located.index = error.index;
+  return located;
 }
 
 export function checking<Result>(code: ErrorCode, place: string, action: () => Result): Result {

@@ -27,6 +27,15 @@ export class SearchState {
     return this.costs.byteLength + this.queue.bytes;
   }
 
+  /** Grows to hold `nodes`, keeping what it knows. */
+  makeRoom(nodes: number): void {
+    if (2 * nodes <= this.costs.length) return;
+    const words = new Int32Array(Math.max(4 * nodes, 2 * this.words.length));
+    words.set(this.words);
+    this.words = words;
+    this.costs = new Float64Array(words.buffer);
+  }
+
   /** Forgets the last search. `span` is how much a key usually grows in one step, at most. */
   begin(span: number): void {
     if (this.reached >= LAST_STAMP) {

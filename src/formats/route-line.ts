@@ -8,6 +8,8 @@ export interface RouteLine {
   cost?: number;
   exact?: boolean;
   points?: number[][];
+  goal?: number;
+  trace?: unknown[];
   error?: string;
 }
 
@@ -16,8 +18,17 @@ export interface AnyPath {
 }
 
 export function toRouteLine(route: Route<AnyPath>, id: unknown): RouteLine {
-  const { index, status } = route;
+  const { index, status, trace } = route;
   if (route.status === 'failed') return { index, id, status, error: route.error.message };
-  if (!('path' in route)) return { index, id, status };
-  return { index, id, status, cost: route.cost, exact: route.exact, points: route.path.points() };
+  if (!('path' in route)) return { index, id, status, trace };
+  return {
+    index,
+    id,
+    status,
+    cost: route.cost,
+    exact: route.exact,
+    goal: route.goal,
+    points: route.path.points(),
+    trace,
+  };
 }

@@ -57,7 +57,11 @@ export function randomCells(map: GridMap, seed = 1): () => Cell {
   return () => {
     for (;;) {
       const index = random.below(walls.length);
-      if (!walls[index]) return [index % map.width, Math.floor(index / map.width)];
+      if (!walls[index]) return cellOfIndex(map, index);
     }
   };
+}
+
+export function cellOfIndex({ width, placement }: GridMap, index: number): Cell {
+  return [placement.firstX + (index % width), placement.firstY + Math.floor(index / width)];
 }

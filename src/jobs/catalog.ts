@@ -10,6 +10,8 @@ const MAP_KINDS: Record<string, () => Promise<{ createEngine(): Engine }>> = {
 
 const JOB_KINDS: Record<string, () => Promise<{ job: JobKind }>> = {
   route: once(() => import('./route.js')),
+  matrix: once(() => import('./matrix.js')),
+  field: once(() => import('./field.js')),
   index: once(() => import('./build-index.js')),
 };
 

@@ -3,43 +3,52 @@ import type { LiveMap, MapTypes } from '../maps/map-kind.js';
 import { Outcome, STATUSES, type Status } from '../maps/query.js';
 import { Region } from '../maps/region.js';
 import type { JobKind } from './job-kind.js';
-import { readQuery } from './trip.js';
+import { hasGoalList, readQuery } from './trip.js';
 
-interface Answer {
+interface Answer<Spot> {
   /** The trip's position in its batch. */
   index: number;
   /** The version of the map that the trip was planned on. */
   version: number;
   /** How many places the search expanded. */
   expansions: number;
+  /** With the setting `trace`, those places in order. */
+  trace?: Spot[];
 }
 
-export interface FoundRoute<Path> extends Answer {
+export interface FoundRoute<Path, Spot = unknown> extends Answer<Spot> {
   status: 'found' | 'partial';
   cost: number;
   /** Whether the method guarantees the cheapest route, to one part in a million. */
   exact: boolean;
   path: Path;
+  /** With `toAny`, the index of the goal that the route leads to. */
+  goal?: number;
 }
 
-export interface NoRoute extends Answer {
+export interface NoRoute<Spot = unknown> extends Answer<Spot> {
   status: Exclude<Status, 'found' | 'partial'>;
 }
 
 /** The search threw or killed two workers. The other trips are not affected. */
-export interface FailedRoute extends Answer {
+export interface FailedRoute extends Answer<never> {
   status: 'failed';
   error: WayfleetError;
 }
 
-export type Route<Path> = FoundRoute<Path> | NoRoute | FailedRoute;
+export type Route<Path, Spot = unknown> = FoundRoute<Path, Spot> | NoRoute<Spot> | FailedRoute;
 
-/** The numbers of an answer, in order. The path follows, and then any region. */
+export type RouteOn<Types extends MapTypes> = Route<Types['path'], Types['spot']>;
+
+/** The numbers of an answer, in order. The path follows, then any trace, then any region. */
 const EXPANSIONS = 1;
 const COST = 2;
 const EXACT = 3;
-const PATH_LENGTH = 4;
-const PATH = 5;
+/** These two are -1 for a trip without `toAny`, and without `trace`. */
+const GOAL = 4;
+const TRACE_LENGTH = 5;
+const PATH_LENGTH = 6;
+const PATH = 7;
 
 const regions = new WeakMap<Route<unknown>, Region>();
 
@@ -58,8 +67,11 @@ export const job: JobKind = (_, searcher) => {
     output.push(outcome.expansions);
     output.push(outcome.cost);
     output.push(outcome.exact ? 1 : 0);
+    output.push(hasGoalList(input, start) ? outcome.goal : -1);
+    output.push(query.settings.trace ? outcome.trace.length : -1);
     output.push(outcome.path.length);
     output.append(outcome.path.values, 0, outcome.path.length);
+    output.append(outcome.trace.values, 0, outcome.trace.length);
     const fellShort = outcome.status === 'unreachable' || outcome.status === 'partial';
     if (query.wantsRegion && fellShort) searcher().regionOf(query)?.write(output);
     return undefined;
@@ -76,14 +88,23 @@ export class RouteReader<Types extends MapTypes> {
     this.version = version;
   }
 
-  read(index: number, values: Float64Array, start: number, end: number): Route<Types['path']> {
+  read(index: number, values: Float64Array, start: number, end: number): RouteOn<Types> {
     const pathEnd = start + PATH + (values[start + PATH_LENGTH] | 0);
     const route = this.readRoute(index, values, start, pathEnd);
-    if (pathEnd < end) regions.set(route, new Region(values.subarray(pathEnd, end)));
+    const traceLength = values[start + TRACE_LENGTH];
+    const traceEnd = pathEnd + Math.max(traceLength, 0);
+    if (traceLength >= 0) route.trace = this.map.readTrace(values.subarray(pathEnd, traceEnd));
+    if (values[start + GOAL] >= 0 && 'path' in route) route.goal = values[start + GOAL];
+    if (traceEnd < end) regions.set(route, new Region(values.subarray(traceEnd, end)));
     return route;
   }
 
-  private readRoute(index: number, values: Float64Array, start: number, end: number): Route<Types['path']> {
+  private readRoute(
+    index: number,
+    values: Float64Array,
+    start: number,
+    end: number,
+  ): Exclude<RouteOn<Types>, FailedRoute> {
     const { version } = this;
     const status = STATUSES[values[start]];
     const expansions = values[start + EXPANSIONS] | 0;

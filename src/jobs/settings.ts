@@ -1,5 +1,7 @@
-import { checkChoice, checkWhole } from '../core/checks.js';
+import { checkBoolean, checkChoice, checkFinite, checkWhole } from '../core/checks.js';
+import { conflict } from '../core/errors.js';
 import type { NumberList } from '../core/number-list.js';
+import { checkEdgeCost } from '../maps/map-file.js';
 import { ALGORITHMS, DEFAULT_SETTINGS, HEURISTICS, type Settings } from '../maps/query.js';
 
 /** How one setting is checked, and how it travels as a number. */
@@ -21,10 +23,19 @@ function number(check: (value: unknown, field: string) => number): Codec<number>
   return { check, encode: (value) => value, decode: (code) => code };
 }
 
+const flag: Codec<boolean> = { check: checkBoolean, encode: Number, decode: Boolean };
+
 const CODECS: { [Name in keyof Settings]: Codec<Settings[Name]> } = {
   algorithm: choice(ALGORITHMS),
   heuristic: choice(HEURISTICS),
   maxExpansions: number((value, field) => (value === Infinity ? value : checkWhole(value, field, 0))),
+  approximate: flag,
+  nearest: flag,
+  within: number((value, field) => checkFinite(value, field, 0)),
+  size: number((value, field) => checkWhole(value, field, 1)),
+  turnCost: number(checkEdgeCost),
+  smooth: flag,
+  trace: flag,
 };
 
 export const SETTING_NAMES = Object.keys(CODECS) as (keyof Settings)[];
@@ -39,6 +50,14 @@ export function assignSetting<Name extends keyof Settings>(
   value: unknown,
 ): void {
   settings[name] = CODECS[name].check(value, name);
+}
+
+/** Throws for a combination that makes no sense on any map. */
+export function checkCombination({ algorithm, approximate, turnCost, smooth }: Readonly<Settings>): void {
+  const ignoresCosts = algorithm === 'bfs' || algorithm === 'dfs' || algorithm === 'greedy';
+  if (approximate && algorithm !== 'auto') throw conflict('approximate', `algorithm "${algorithm}"`);
+  if (turnCost > 0 && ignoresCosts) throw conflict('turnCost', `algorithm "${algorithm}"`);
+  if (turnCost > 0 && smooth) throw conflict('turnCost', 'smooth');
 }
 
 /** Adds a name's number and a value for each setting that is not the default. */

@@ -1,18 +1,27 @@
-import { type Fields, isObject, unknownField } from '../core/checks.js';
-import { problem, show } from '../core/errors.js';
+import { checkList, type Fields, isObject, unknownField } from '../core/checks.js';
+import { conflict, isInputError, problem, show } from '../core/errors.js';
 import { NumberList } from '../core/number-list.js';
 import type { LiveMap } from '../maps/map-kind.js';
 import { DEFAULT_SETTINGS, PLACE_NUMBERS, type Query, type Settings } from '../maps/query.js';
-import { assignSetting, isSettingName, readSettings, SETTING_NAMES, writeSettings } from './settings.js';
+import {
+  assignSetting,
+  checkCombination,
+  isSettingName,
+  readSettings,
+  SETTING_NAMES,
+  writeSettings,
+} from './settings.js';
 
 export interface Trip<Place> extends Partial<Settings> {
   from?: Place;
   to?: Place;
+  /** Instead of `to`: the route goes to the cheapest of these, skipping blocked ones. */
+  toAny?: readonly Place[];
   /** Not read by the planner. It may name the trip in the caller's own records. */
   id?: unknown;
 }
 
-const TRIP_FIELDS: readonly string[] = ['from', 'to', ...SETTING_NAMES, 'id'];
+const TRIP_FIELDS: readonly string[] = ['from', 'to', 'toAny', ...SETTING_NAMES, 'id'];
 
 /** A record is its length, its flags, its number of goals, the start, the goals, then the settings. */
 const FLAGS = 1;
@@ -20,79 +29,111 @@ const GOAL_COUNT = 2;
 const FROM = 3;
 const GOALS = FROM + PLACE_NUMBERS;
 
+/** The number of goals is written as this for a trip with `to`. */
+const ONE_GOAL = -1;
 const WANTS_REGION = 1;
+const CROWD_FLAGS = { guest: 2, member: 4 };
 
 /** Checks trips and writes them as records. */
 export class TripWriter {
+  readonly settings: Readonly<Settings>;
   private readonly map: LiveMap;
   private readonly defaults: Fields;
-  private readonly settings: Readonly<Settings>;
-  private readonly writtenSettings: NumberList = new NumberList();
-  private settingsFit = false;
+  private readonly writtenSettings: NumberList = new NumberList(2 * SETTING_NAMES.length);
 
   /** `defaults` holds values for any fields that a trip leaves out. */
   constructor(map: LiveMap, defaults: Fields) {
     this.map = map;
     this.defaults = defaults;
-    this.settings = settingsOf(defaults, DEFAULT_SETTINGS);
+    this.settings = this.settingsOf(defaults, DEFAULT_SETTINGS);
     writeSettings(this.settings, this.writtenSettings);
   }
 
   write(trip: unknown, output: NumberList): void {
     if (!isObject(trip)) throw problem(`expected an object with from and to, got ${show(trip)}`);
     const { map, defaults } = this;
-    const settings = settingsOf(trip, this.settings);
+    const settings = this.settingsOf(trip, this.settings);
+    const { to, toAny } = trip.to === undefined && trip.toAny === undefined ? defaults : trip;
+    if (to !== undefined && toAny !== undefined) throw conflict('to', 'toAny');
+    const goals = toAny === undefined ? undefined : checkList(toAny, 'toAny', 'a list of places');
     const start = output.length;
     output.push(0);
     output.push(0);
-    output.push(1);
+    output.push(goals ? goals.length : ONE_GOAL);
     map.writePlace(trip.from ?? defaults.from, 'from', output);
-    map.writePlace(trip.to ?? defaults.to, 'to', output);
-    if (settings === this.settings) {
-      if (!this.settingsFit) map.checkSettings(settings);
-      this.settingsFit = true;
+    if (goals) writePlaces(map, goals, 'toAny', output);
+    else map.writePlace(to, 'to', output);
+    if (settings === this.settings)
       output.append(this.writtenSettings.values, 0, this.writtenSettings.length);
-    } else {
-      map.checkSettings(settings);
-      writeSettings(settings, output);
-    }
+    else writeSettings(settings, output);
     output.values[start] = output.length - start;
+  }
+
+  /** `base` itself if the fields set nothing, which is the usual and fast case. */
+  private settingsOf(fields: Fields, base: Readonly<Settings>): Readonly<Settings> {
+    let settings: Settings | undefined;
+    for (const name in fields) {
+      if (name === 'from' || name === 'to' || name === 'toAny' || name === 'id') continue;
+      if (!isSettingName(name)) throw unknownField(name, TRIP_FIELDS);
+      if (fields[name] === undefined) continue;
+      settings ??= { ...base };
+      assignSetting(settings, name, fields[name]);
+    }
+    if (!settings) return base;
+    checkCombination(settings);
+    this.map.admit(settings);
+    return settings;
   }
 }
 
-/** `base` itself if the fields set nothing, which is the usual and fast case. */
-function settingsOf(fields: Fields, base: Readonly<Settings>): Readonly<Settings> {
-  let settings: Settings | undefined;
-  for (const name in fields) {
-    if (name === 'from' || name === 'to' || name === 'id') continue;
-    if (!isSettingName(name)) throw unknownField(name, TRIP_FIELDS);
-    if (fields[name] === undefined) continue;
-    settings ??= { ...base };
-    assignSetting(settings, name, fields[name]);
+export function writePlaces(
+  map: LiveMap,
+  places: readonly unknown[],
+  field: string,
+  output: NumberList,
+): NumberList {
+  for (const [index, place] of places.entries()) {
+    try {
+      map.writePlace(place, `${field}[${index}]`, output);
+    } catch (error) {
+      if (isInputError(error)) error.index = index;
+      throw error;
+    }
   }
-  return settings ?? base;
+  return output;
 }
 
 export function recordEnd(values: Float64Array, start: number): number {
   return start + (values[start] | 0);
 }
 
+export function hasGoalList(values: Float64Array, start: number): boolean {
+  return values[start + GOAL_COUNT] !== ONE_GOAL;
+}
+
 export function readQuery(values: Float64Array, start: number): Query {
-  const goalCount = values[start + GOAL_COUNT] | 0;
+  const flags = values[start + FLAGS];
+  const goalCount = Math.abs(values[start + GOAL_COUNT] | 0);
   const goals = start + GOALS;
   const settings = readSettings(values, goals + PLACE_NUMBERS * goalCount, recordEnd(values, start));
+  const crowd = flags & CROWD_FLAGS.member ? 'member' : flags & CROWD_FLAGS.guest ? 'guest' : undefined;
   return {
     settings,
     values,
     from: start + FROM,
     goals,
     goalCount,
-    wantsRegion: (values[start + FLAGS] & WANTS_REGION) !== 0,
+    wantsRegion: (flags & WANTS_REGION) !== 0,
+    crowd,
   };
 }
 
 export function askForRegion(values: Float64Array, start: number): void {
   values[start + FLAGS] |= WANTS_REGION;
+}
+
+export function setCrowd(values: Float64Array, start: number, crowd: Query['crowd']): void {
+  values[start + FLAGS] = (values[start + FLAGS] & WANTS_REGION) | (crowd ? CROWD_FLAGS[crowd] : 0);
 }
 
 export function isSameTrip(
@@ -102,7 +143,7 @@ export function isSameTrip(
   otherStart: number,
 ): boolean {
   for (let offset = 0; offset < values[start]; offset++) {
-    if (offset !== FLAGS && values[start + offset] !== others[otherStart + offset]) return false;
+    if (offset !== FLAGS && !Object.is(values[start + offset], others[otherStart + offset])) return false;
   }
   return true;
 }

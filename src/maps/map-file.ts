@@ -1,5 +1,5 @@
 import { checkChoice, checkFields, type Fields, isObject } from '../core/checks.js';
-import { problem, show } from '../core/errors.js';
+import { expected, problem, show } from '../core/errors.js';
 
 /** The version of the map files that this code writes, and the newest that it reads. */
 export const MAP_FORMAT = 1;
@@ -18,4 +18,10 @@ export function checkMapFields(description: unknown, kind: string, known: readon
     checkChoice(description.kind ?? kind, 'kind', [kind]);
   }
   return checkFields(description, [...known, 'kind', 'format']);
+}
+
+/** The cost of an edge or a link, which unlike a cell may be free. */
+export function checkEdgeCost(value: unknown, field: string): number {
+  if (typeof value === 'number' && value >= 0 && value <= MOST_COST) return value;
+  throw expected(field, `a cost from 0 to ${MOST_COST}`, value);
 }

@@ -1,7 +1,7 @@
 import type { Arrays, NumberArray } from '../core/arrays.js';
 import type { NumberList } from '../core/number-list.js';
 import type { Steps } from '../core/steps.js';
-import type { Outcome, Query, Settings, Status } from './query.js';
+import type { FieldQuery, Outcome, Query, Settings, Status } from './query.js';
 import type { Region } from './region.js';
 
 /** The types that differ between kinds of map. */
@@ -11,6 +11,9 @@ export interface MapTypes {
   path: { points(): number[][] };
   edit: unknown;
   map: unknown;
+  /** A place as traces and fields give it. */
+  spot: unknown;
+  hit: unknown;
 }
 
 /** A map as users hold it: checked, unchanging, and free of threads. */
@@ -32,10 +35,21 @@ export interface LiveMap<Types extends MapTypes = MapTypes> {
   facts(): unknown;
   /** The indexes that would speed up the present version, most useful first. */
   indexes(): IndexPlan[];
+  /** Set by the planner, and called when `indexes` has come to hold one that is built on first use. */
+  onIndexWanted?: (() => void) | undefined;
+  /** Tells one place from a list of places. */
+  isOnePlace(value: unknown): boolean;
   /** Checks a place and adds its `PLACE_NUMBERS` numbers. */
   writePlace(place: unknown, field: string, output: NumberList): void;
   /** Throws if the settings do not fit this map. */
-  checkSettings(settings: Readonly<Settings>): void;
+  admit(settings: Readonly<Settings>): void;
+  /** How many equally long trips to one goal repay a backward search from it. */
+  crowdSize(settings: Readonly<Settings>): number;
+  /** Grows as the work of a search between two written places does. */
+  searchArea(values: Float64Array, from: number, to: number): number;
+  readTrace(values: Float64Array): Types['spot'][];
+  readField(arrays: Arrays, version: number): Field<Types['place'], Types['spot']>;
+  raycast(from: unknown, to: unknown): Types['hit'] | null;
   readPath(values: Float64Array, start: number, end: number): Types['path'];
   /** Checks each edit inside `check`, and returns what applies them all. That step cannot fail. */
   checkEdits(edits: readonly unknown[], check: EditCheck): (journal: Journal) => void;
@@ -46,6 +60,17 @@ export interface LiveMap<Types extends MapTypes = MapTypes> {
   toMap(): Types['map'];
 }
 
+/** The cheapest way between every place and the nearest of some goals or starts. */
+export interface Field<Place, Spot> {
+  readonly version: number;
+  /** `Infinity` where there is no route, or none within `maxCost`. */
+  cost(place: Place): number;
+  /** The next place toward the goal, or back toward the start. `null` at those, and where the cost is infinite. */
+  next(place: Place): Spot | null;
+  /** Every place with a finite cost. */
+  places(): Spot[];
+}
+
 /** Runs the check of one edit, and names the edit in any complaint. */
 export type EditCheck = <Checked>(index: number, check: () => Checked) => Checked;
 
@@ -54,6 +79,8 @@ export interface Refusal {
   readonly query: Query;
   readonly status: Status;
   readonly version: number;
+  /** The path of a partial route. */
+  readonly path: unknown;
   /** What could be reached from the start, if the query asked for it. */
   readonly reached: Region | undefined;
 }
@@ -95,6 +122,9 @@ export interface Searcher {
   route(query: Query, outcome: Outcome): void;
   /** What can be reached from the query's start. */
   regionOf(query: Query): Region | undefined;
+  /** Adds the cost from the query's start to each of its goals. The queries of one table share their `values`. */
+  costs(query: Query, output: NumberList): void;
+  field(query: FieldQuery): Arrays;
   /** `spare` holds the arrays of an outdated build, for their memory. */
   buildIndex(name: string, spare: Arrays): Steps<Arrays>;
 }

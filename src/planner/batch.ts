@@ -1,6 +1,7 @@
-import type { Route } from '../jobs/route.js';
+import type { RouteOn } from '../jobs/route.js';
 import { recordEnd } from '../jobs/trip.js';
 import type { MapTypes } from '../maps/map-kind.js';
+import { Crowds } from './crowds.js';
 import type { Version } from './map-store.js';
 import type { Session } from './session.js';
 import type { BatchWriter } from './trips.js';
@@ -10,13 +11,19 @@ export function planBatch<Types extends MapTypes>(
   session: Session<Types>,
   version: Version<Types>,
   { records, count, signal }: BatchWriter,
-): Promise<Route<Types['path']>[]> {
+): Promise<RouteOn<Types>[]> {
   return new Promise((resolve, reject) => {
     const { scheduler, tally } = session;
-    const routes: Route<Types['path']>[] = new Array(count);
+    const routes: RouteOn<Types>[] = new Array(count);
     const submittedAt = performance.now();
+    const { values } = records;
+    const crowds = new Crowds(session.store.map, session.deterministic);
+    let ranked = false;
+    for (let start = 0; start < records.length; start = recordEnd(values, start)) {
+      if (crowds.count(values, start, start)) ranked = true;
+    }
     const job = session.open(
-      { kind: 'route', lane: 'batch', version, items: count, signal },
+      { kind: 'route', lane: 'batch', ranked, version, items: count, signal },
       {
         onAnswer(item, values, start, end) {
           const route = version.routes.read(item, values, start, end);
@@ -30,9 +37,8 @@ export function planBatch<Types extends MapTypes>(
         onCancel: reject,
       },
     );
-    const { values } = records;
     for (let start = 0; start < records.length; start = recordEnd(values, start)) {
-      job.add(values, start, recordEnd(values, start));
+      job.add(values, start, recordEnd(values, start), ranked ? crowds.place(values, start, start) : 0);
     }
     job.seal();
   });

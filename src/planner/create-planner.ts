@@ -1,6 +1,6 @@
 import { bytesOf } from '../core/arrays.js';
 import { checkBoolean, checkFields, checkLimit, isObject } from '../core/checks.js';
-import { checking, expected, problem, show, WayfleetError } from '../core/errors.js';
+import { checking, conflict, expected, show, WayfleetError } from '../core/errors.js';
 import type { MapTypes, PlannerMap } from '../maps/map-kind.js';
 import type { Host } from '../pool/protocol.js';
 import { MapStore } from './map-store.js';
@@ -25,7 +25,7 @@ const DEFAULT_MEMORY_LIMIT = 2 ** 31;
 function readOptions(options: unknown, host: Host): Required<Omit<PlannerOptions, 'pool'>> & { pool?: Pool } {
   const { workers, pool, memoryLimit, deterministic, expectedTrips } = checkFields(options, FIELDS);
   if (pool !== undefined && !(pool instanceof Pool)) throw expected('pool', 'a pool from createPool()', pool);
-  if (pool && workers !== undefined) throw problem('workers and pool cannot be used together');
+  if (pool && workers !== undefined) throw conflict('workers', 'pool');
   return {
     pool,
     workers: pool?.workers ?? workerCount(workers, host),

@@ -1,9 +1,10 @@
 import { CAN_SHARE_MEMORY } from '../core/arrays.js';
-import type { Route } from '../jobs/route.js';
+import type { RouteOn } from '../jobs/route.js';
 import { recordEnd } from '../jobs/trip.js';
 import type { MapTypes } from '../maps/map-kind.js';
 import type { Job } from '../pool/job.js';
 import type { Lane } from '../pool/protocol.js';
+import { Crowds } from './crowds.js';
 import type { Version } from './map-store.js';
 import type { Session } from './session.js';
 
@@ -17,7 +18,7 @@ export interface Ticket {
 }
 
 export interface FeedListener<Types extends MapTypes, Own extends Ticket> {
-  onRoute(ticket: Own, route: Route<Types['path']>): void;
+  onRoute(ticket: Own, route: RouteOn<Types>): void;
   onCancel(ticket: Own, reason: unknown): void;
 }
 
@@ -31,6 +32,7 @@ export class Feed<Types extends MapTypes, Own extends Ticket> {
   private readonly session: Session<Types>;
   private readonly lane: Lane;
   private readonly listener: FeedListener<Types, Own>;
+  private crowds: Crowds | undefined;
   private open: { job: Job; version: Version<Types>; tickets: Own[] } | undefined;
 
   constructor(session: Session<Types>, lane: Lane, listener: FeedListener<Types, Own>) {
@@ -39,13 +41,33 @@ export class Feed<Types extends MapTypes, Own extends Ticket> {
     this.listener = listener;
   }
 
-  add(version: Version<Types>, ticket: Own, record: Float64Array, start: number, rank = 0): void {
+  /** The lowest rank runs first. Only trips of one `tier` form crowds. */
+  add(
+    version: Version<Types>,
+    ticket: Own,
+    record: Float64Array,
+    start: number,
+    rank: number,
+    tier = 0,
+  ): void {
     let { open } = this;
     if (!open || open.version !== version || open.tickets.length === TRIPS_PER_JOB)
       open = this.openJob(version);
+    this.crowds ??= new Crowds(this.session.store.map, this.session.deterministic);
+    this.crowds.count(record, start, rank, tier);
     open.tickets.push(ticket);
     ticket.job = open.job;
-    ticket.item = open.job.add(record, start, recordEnd(record, start), rank);
+    ticket.item = open.job.add(
+      record,
+      start,
+      recordEnd(record, start),
+      this.crowds.place(record, start, rank, tier),
+    );
+  }
+
+  /** Later trips form no crowds with earlier ones. */
+  forgetCrowds(): void {
+    this.crowds = undefined;
   }
 
   /** Later trips go into a new job. */
@@ -59,17 +81,22 @@ export class Feed<Types extends MapTypes, Own extends Ticket> {
     for (const job of [...this.jobs.keys()]) job.cancel(reason);
   }
 
+  /** Forgets the crowds when the calling code has run, so that each frame or loop of calls has its own. */
+  forgetCrowdsSoon(): void {
+    if (!this.crowds) queueMicrotask(() => this.forgetCrowds());
+  }
+
   private openJob(version: Version<Types>): NonNullable<typeof this.open> {
     this.seal();
     const { session, listener, lane } = this;
     const tickets: Own[] = [];
-    const deliver = (ticket: Own, route: Route<Types['path']>): void => {
+    const deliver = (ticket: Own, route: RouteOn<Types>): void => {
       ticket.job = undefined;
       session.tally.count(route.expansions, session.scheduler.receivedAt - ticket.submittedAt);
       listener.onRoute(ticket, route);
     };
     const job: Job = session.open(
-      { kind: 'route', lane, version, items: USUAL_TRIPS },
+      { kind: 'route', lane, ranked: true, version, items: USUAL_TRIPS },
       {
         onAnswer: (item, values, start, end) =>
           deliver(tickets[item], version.routes.read(tickets[item].index, values, start, end)),

@@ -49,6 +49,7 @@ export class MapStore<Types extends MapTypes = MapTypes> implements Builder {
     this.deterministic = rules.deterministic;
     this.snapshots = new Snapshots(scheduler, map.arrays);
     this.shelf = new IndexShelf(map, scheduler, this, rules);
+    map.onIndexWanted = (): void => void this.shelf.prepare();
     this.resource = scheduler.share({ kind, fixed: map.fixed } satisfies SharedMap);
   }
 

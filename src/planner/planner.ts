@@ -1,9 +1,11 @@
 import { checkList, isObject } from '../core/checks.js';
 import { checking, checkingEntry, expected } from '../core/errors.js';
-import type { Route } from '../jobs/route.js';
+import type { RouteOn } from '../jobs/route.js';
 import type { Trip } from '../jobs/trip.js';
-import type { MapTypes } from '../maps/map-kind.js';
+import type { Field, MapTypes } from '../maps/map-kind.js';
 import { planBatch } from './batch.js';
+import { type FieldOptions, requestField } from './field.js';
+import { type Matrix, type MatrixOptions, requestMatrix } from './matrix.js';
 import type { Pool } from './pool.js';
 import { type QueueOptions, RouteQueue } from './queue.js';
 import type { Session } from './session.js';
@@ -32,10 +34,7 @@ export class Planner<Types extends MapTypes = MapTypes> {
     session.checkOpen();
   }
 
-  async route(
-    trip: Trip<Types['place']>,
-    options?: BatchOptions<Types['place']>,
-  ): Promise<Route<Types['path']>> {
+  async route(trip: Trip<Types['place']>, options?: BatchOptions<Types['place']>): Promise<RouteOn<Types>> {
     return options ? (await this.routes([trip], options))[0] : this.#singleRoutes.plan(trip);
   }
 
@@ -43,7 +42,7 @@ export class Planner<Types extends MapTypes = MapTypes> {
   async routes(
     trips: Iterable<Trip<Types['place']>>,
     options: BatchOptions<Types['place']> = {},
-  ): Promise<Route<Types['path']>[]> {
+  ): Promise<RouteOn<Types>[]> {
     const { store } = this.#session;
     checkIterable(trips, 'trips', false);
     const writer = new BatchWriter(store.map, options).addAll(trips);
@@ -54,8 +53,25 @@ export class Planner<Types extends MapTypes = MapTypes> {
   stream(
     trips: Iterable<Trip<Types['place']>> | AsyncIterable<Trip<Types['place']>>,
     options: StreamOptions<Types['place']> = {},
-  ): AsyncIterableIterator<Route<Types['path']>, undefined> {
+  ): AsyncIterableIterator<RouteOn<Types>, undefined> {
     return streamRoutes(this.#session, trips, options);
+  }
+
+  /** The cost from each source to each target, or between every two places. */
+  matrix(places: readonly Types['place'][], options?: MatrixOptions): Promise<Matrix>;
+  matrix(
+    sources: readonly Types['place'][],
+    targets: readonly Types['place'][],
+    options?: MatrixOptions,
+  ): Promise<Matrix>;
+  async matrix(sources: unknown, second?: unknown, third: unknown = {}): Promise<Matrix> {
+    const [targets, options] = isObject(second) ? [undefined, second] : [second, third];
+    return requestMatrix(this.#session, sources, targets, options);
+  }
+
+  /** A flow field toward the goals in `to`, or the movement range of the starts in `from`. */
+  field(options: FieldOptions<Types['place']>): Promise<Field<Types['place'], Types['spot']>> {
+    return requestField(this.#session, options);
   }
 
   queue<Key = unknown>(options: QueueOptions<Types['place']> = {}): RouteQueue<Key, Types> {
@@ -72,10 +88,16 @@ export class Planner<Types extends MapTypes = MapTypes> {
   }
 
   /** Whether the route's path can be walked on the present map. False for a route without a path. */
-  isClear(route: Route<Types['path']>): boolean {
+  isClear(route: RouteOn<Types>): boolean {
     const { map } = this.#session.store;
     if (!isObject(route)) throw expected('isClear', 'a route', route);
     return 'path' in route && map.isClear(route.path);
+  }
+
+  /** What a straight line from one place to another meets first on the present map, or `null`. */
+  raycast(from: Types['place'], to: Types['place']): Types['hit'] | null {
+    const { map } = this.#session.store;
+    return checking('invalid-trip', 'raycast', () => map.raycast(from, to));
   }
 
   /** The present map. `JSON.stringify` turns it into a map file. */

@@ -2,7 +2,7 @@ import { CAN_SHARE_MEMORY } from '../core/arrays.js';
 import { checkFields, checkFinite, checkLimit, isObject } from '../core/checks.js';
 import { checking, expected, locate } from '../core/errors.js';
 import { NumberList } from '../core/number-list.js';
-import { type Route, regionOf } from '../jobs/route.js';
+import { type RouteOn, regionOf } from '../jobs/route.js';
 import { askForRegion, isSameTrip, readQuery, type Trip, TripWriter } from '../jobs/trip.js';
 import type { MapTypes } from '../maps/map-kind.js';
 import { Feed, type Ticket } from './feed.js';
@@ -26,7 +26,7 @@ interface Request<Key, Types extends MapTypes> extends Ticket {
   /** The lowest goes first. Ageing needs no updates, since every request ages at the same rate. */
   readonly rank: number;
   version: number;
-  route: Route<Types['path']> | undefined;
+  route: RouteOn<Types> | undefined;
 }
 
 const DEFAULT_AGEING_MS = 25;
@@ -80,10 +80,11 @@ export class RouteQueue<Key, Types extends MapTypes = MapTypes> {
 
   /** Asks for a route on the present map, in place of any earlier request for `key`. Higher priorities go first. */
   request(key: Key, trip: Trip<Types['place']>, options?: { priority?: number }): void {
-    const version = this.#session.store.current();
+    const { store } = this.#session;
     const priority = options ? priorityOf(options) : 0;
     const start = this.#write(trip);
     const records = this.#records.values;
+    const version = store.current();
     const earlier = this.#requests.get(key);
     // A unit that asks the same thing every frame must still get its answer.
     const mayRepeat = earlier?.version === version.number && earlier.priority === priority;
@@ -122,16 +123,17 @@ export class RouteQueue<Key, Types extends MapTypes = MapTypes> {
    * Hands over finished routes until the budget is spent, and returns how many. An answer that an edit has
    * made wrong is planned again instead. If the callback throws, the other routes stay for the next call.
    */
-  drain(callback: (key: Key, route: Route<Types['path']>) => void, options?: { budgetMs?: number }): number {
+  drain(callback: (key: Key, route: RouteOn<Types>) => void, options?: { budgetMs?: number }): number {
     const session = this.#session;
     session.checkOpen();
     if (typeof callback !== 'function') throw expected('drain: callback', 'a function', callback);
     const deadline = performance.now() + (options ? budgetOf(options) : Infinity);
     session.scheduler.poll();
+    this.#feed.forgetCrowds();
     if (deadline < Infinity) this.#answered.sort((first, second) => first.rank - second.rank);
     let delivered = 0;
     for (const request of session.deterministic ? this.#inRequestOrder() : this.#inAnswerOrder()) {
-      const route = request.route as Route<Types['path']>;
+      const route = request.route as RouteOn<Types>;
       if (this.#holds(request, route)) {
         this.#requests.delete(request.key);
         delivered++;
@@ -185,17 +187,24 @@ export class RouteQueue<Key, Types extends MapTypes = MapTypes> {
   #submit(request: Request<Key, Types>, version: Version<Types>): void {
     request.version = version.number;
     request.route = undefined;
-    this.#feed.add(version, request, request.records, request.start, request.rank);
+    this.#feed.forgetCrowdsSoon();
+    this.#feed.add(version, request, request.records, request.start, request.rank, request.priority);
   }
 
-  #holds({ records, start }: Request<Key, Types>, route: Route<Types['path']>): boolean {
+  #holds({ records, start }: Request<Key, Types>, route: RouteOn<Types>): boolean {
     const { map, versionNumber } = this.#session.store;
     const { status, version } = route;
     if (version === versionNumber || status === 'failed' || status === 'limit-reached') return true;
     if ('path' in route && !map.isClear(route.path, version)) return false;
     return (
       status === 'found' ||
-      map.stillRefuses({ query: readQuery(records, start), status, version, reached: regionOf(route) })
+      map.stillRefuses({
+        query: readQuery(records, start),
+        status,
+        version,
+        path: 'path' in route ? route.path : undefined,
+        reached: regionOf(route),
+      })
     );
   }
 

@@ -10,6 +10,7 @@ import { Tally } from './tally.js';
 export interface JobRequest {
   kind: string;
   lane: Lane;
+  ranked?: boolean;
   /** Missing for a job that needs no map. */
   version?: Version | undefined;
   parameters?: object;
@@ -65,10 +66,13 @@ export class Session<Types extends MapTypes = MapTypes> {
     if (this.scheduler.failure) throw this.scheduler.failure;
   }
 
-  open({ kind, lane, version, parameters = {}, items = 1, signal }: JobRequest, listener: JobListener): Job {
+  open(
+    { kind, lane, ranked = false, version, parameters = {}, items = 1, signal }: JobRequest,
+    listener: JobListener,
+  ): Job {
     this.checkOpen();
     signal?.throwIfAborted();
-    const job = this.scheduler.open({ kind, lane, items, workers: this.workers }, listener);
+    const job = this.scheduler.open({ kind, lane, ranked, items, workers: this.workers }, listener);
     const stopWatching = onAbort(signal, (reason) => job.cancel(reason));
     this.jobs.add(job);
     job.onRelease = (): void => {

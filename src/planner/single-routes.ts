@@ -1,13 +1,13 @@
 import { checking } from '../core/errors.js';
 import { NumberList } from '../core/number-list.js';
-import type { Route } from '../jobs/route.js';
+import type { RouteOn } from '../jobs/route.js';
 import { TripWriter } from '../jobs/trip.js';
 import type { MapTypes } from '../maps/map-kind.js';
 import { Feed, type Ticket } from './feed.js';
 import type { Session } from './session.js';
 
 interface Call<Types extends MapTypes> extends Ticket {
-  resolve(route: Route<Types['path']>): void;
+  resolve(route: RouteOn<Types>): void;
   reject(reason: unknown): void;
 }
 
@@ -16,6 +16,7 @@ export class SingleRoutes<Types extends MapTypes> {
   private readonly session: Session<Types>;
   private readonly feed: Feed<Types, Call<Types>>;
   private readonly record: NumberList = new NumberList();
+  private calls = 0;
 
   constructor(session: Session<Types>) {
     this.session = session;
@@ -25,14 +26,15 @@ export class SingleRoutes<Types extends MapTypes> {
     });
   }
 
-  plan(trip: unknown): Promise<Route<Types['path']>> {
+  plan(trip: unknown): Promise<RouteOn<Types>> {
     const { record } = this;
     const { store } = this.session;
     record.length = 0;
     checking('invalid-trip', 'trip', () => new TripWriter(store.map, {}).write(trip, record));
     return new Promise((resolve, reject) => {
       const call = { index: 0, submittedAt: performance.now(), job: undefined, item: 0, resolve, reject };
-      this.feed.add(store.current(), call, record.values, 0);
+      this.feed.forgetCrowdsSoon();
+      this.feed.add(store.current(), call, record.values, 0, this.calls++);
     });
   }
 }

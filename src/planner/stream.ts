@@ -1,6 +1,6 @@
 import { checkBoolean, isObject } from '../core/checks.js';
 import { expected } from '../core/errors.js';
-import type { Route } from '../jobs/route.js';
+import type { RouteOn } from '../jobs/route.js';
 import { recordEnd } from '../jobs/trip.js';
 import type { MapTypes } from '../maps/map-kind.js';
 import { Feed, type Ticket } from './feed.js';
@@ -16,33 +16,47 @@ export interface StreamOptions<Place> extends BatchOptions<Place> {
 
 /** How far the workers may run ahead of the reader. */
 const MOST_UNREAD = 4096;
+const TRIPS_TOGETHER = MOST_UNREAD / 2;
 
 /** An array is checked whole before any work starts. Any other source is read only as fast as the reader reads. */
 export function streamRoutes<Types extends MapTypes>(
   session: Session<Types>,
   trips: Iterable<unknown> | AsyncIterable<unknown>,
   options: StreamOptions<unknown>,
-): AsyncIterableIterator<Route<Types['path']>, undefined> {
-  const outflow = new Outflow<Route<Types['path']>>(MOST_UNREAD, options?.ordered === true);
+): AsyncIterableIterator<RouteOn<Types>, undefined> {
+  const outflow = new Outflow<RouteOn<Types>>(MOST_UNREAD, options?.ordered === true);
   const feed = new Feed<Types, Ticket>(session, 'batch', {
     onRoute: (ticket, route) => outflow.put(ticket.index, route),
     onCancel: (_, reason) => outflow.fail(reason),
   });
   outflow.signal.addEventListener('abort', () => feed.cancel(outflow.signal.reason));
 
-  async function produce(version: Version<Types>): Promise<void> {
+  async function produce(): Promise<void> {
+    const { store } = session;
     checkIterable(trips, 'trips', true);
     if (!isObject(options)) throw expected('options', 'an object', options);
     const { ordered = false, ...batchOptions } = options;
     checkBoolean(ordered, 'ordered');
-    const writer = new BatchWriter(session.store.map, batchOptions);
+    const writer = new BatchWriter(store.map, batchOptions);
+    if (Array.isArray(trips)) writer.addAll(trips);
+    await store.withVersion((version) => submitAll(version, writer));
+  }
+
+  async function submitAll(version: Version<Types>, writer: BatchWriter): Promise<void> {
     const { records } = writer;
     const submit = (start: number): void => {
-      const ticket = { index: outflow.reserve(), submittedAt: performance.now(), job: undefined, item: 0 };
-      feed.add(version, ticket, records.values, start);
+      const index = outflow.reserve();
+      // Crowds form within fixed runs of the stream, so that they do not depend on anyone's pace.
+      if (index % TRIPS_TOGETHER === 0) feed.forgetCrowds();
+      feed.add(
+        version,
+        { index, submittedAt: performance.now(), job: undefined, item: 0 },
+        records.values,
+        start,
+        index,
+      );
     };
     if (Array.isArray(trips)) {
-      writer.addAll(trips);
       for (let start = 0; start < records.length; start = recordEnd(records.values, start)) {
         if (outflow.isFull) await outflow.room();
         submit(start);
@@ -58,5 +72,5 @@ export function streamRoutes<Types extends MapTypes>(
   }
 
   const signal = options?.signal instanceof AbortSignal ? options.signal : undefined;
-  return outflow.start(async () => session.store.withVersion(produce), [signal, session.closed]);
+  return outflow.start(produce, [signal, session.closed]);
 }

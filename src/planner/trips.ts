@@ -3,6 +3,7 @@ import { checking, expected, locateEntry } from '../core/errors.js';
 import { NumberList } from '../core/number-list.js';
 import { type Trip, TripWriter } from '../jobs/trip.js';
 import type { LiveMap } from '../maps/map-kind.js';
+import type { Settings } from '../maps/query.js';
 
 /** A signal, and defaults for any field of a trip. */
 export interface BatchOptions<Place> extends Trip<Place> {
@@ -21,6 +22,10 @@ export class BatchWriter {
     const { signal, ...defaults }: Fields = options;
     this.signal = checkSignal(signal);
     this.writer = checking('invalid-option', 'options', () => new TripWriter(map, defaults));
+  }
+
+  get settings(): Readonly<Settings> {
+    return this.writer.settings;
   }
 
   add(trip: unknown): void {

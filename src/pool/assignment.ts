@@ -7,7 +7,7 @@ import type { JobOrder, PageOrder, Runner } from './protocol.js';
 /** How far a worker has read in a page. */
 interface Reading {
   readonly page: Page;
-  /** In the frame lane, the free slots before `cursor`, by rank. */
+  /** In a ranked job, the free slots before `cursor`, by rank. */
   readonly ranked: Heap | undefined;
   cursor: number;
 }
@@ -31,7 +31,7 @@ export class Assignment {
 
   read({ page, buffer, slots }: PageOrder): void {
     this.retire(page);
-    const ranked = this.order.lane === 'frame' ? new Heap() : undefined;
+    const ranked = this.order.ranked ? new Heap() : undefined;
     this.readings.push({ page: new Page(page, buffer, slots), ranked, cursor: 0 });
   }
 

@@ -7,6 +7,7 @@ import type { Scheduler } from './scheduler.js';
 export interface JobPlan {
   kind: string;
   lane: Lane;
+  ranked: boolean;
   workers: number;
   /** A guess at the number of items, which sizes the pages. */
   items: number;
@@ -75,8 +76,8 @@ export class Job {
 
   start(parameters: unknown): void {
     if (this.ended || this.cancelled) return;
-    const { kind, lane, workers } = this.plan;
-    this.order = { type: 'job', job: this.id, kind, lane, workers, parameters };
+    const { kind, lane, ranked, workers } = this.plan;
+    this.order = { type: 'job', job: this.id, kind, lane, ranked, workers, parameters };
     this.scheduler.sendSoon(this.order);
     for (const open of this.pages) this.post(open);
   }
@@ -94,7 +95,7 @@ export class Job {
     open.numbers = position;
     open.unsettled++;
     Atomics.store(page.claims, slot, page.id);
-    if (open.posted) this.scheduler.ringBell();
+    if (open.posted) this.scheduler.bell.ring();
     else this.post(open);
     return this.items++;
   }

@@ -21,7 +21,7 @@ export class Page {
   readonly claims: Int32Array;
   /** Where each item begins in `records`. */
   readonly starts: Int32Array;
-  /** In the frame lane, the lowest rank runs first. */
+  /** In a ranked job, the lowest rank runs first. */
   readonly ranks: Float64Array;
   readonly records: Float64Array;
 

@@ -2,7 +2,7 @@ import type { NumberArray } from '../core/arrays.js';
 import type { NumberList } from '../core/number-list.js';
 import type { Steps } from '../core/steps.js';
 
-/** From most to least urgent. Only `frame` items are ranked; the others run in the order they were added. */
+/** From most to least urgent. In the frame lane, ranks also decide between jobs. */
 export type Lane = 'frame' | 'batch' | 'background';
 
 export interface JobOrder {
@@ -10,6 +10,8 @@ export interface JobOrder {
   job: number;
   kind: string;
   lane: Lane;
+  /** Whether items run by rank, and not in the order they were added. */
+  ranked: boolean;
   /** How many workers, counted from the first, take part. */
   workers: number;
   parameters: unknown;

@@ -1,5 +1,6 @@
 import { allocate, CAN_SHARE_MEMORY } from '../core/arrays.js';
 import { messageOf, WayfleetError } from '../core/errors.js';
+import { Bell } from './bell.js';
 import { Job, type JobListener, type JobPlan, type OpenPage } from './job.js';
 import { PageStore } from './page.js';
 import { ANSWER_HEADER, type Host, type Order, type Patch, type Report, type Thread } from './protocol.js';
@@ -18,6 +19,7 @@ const STARTS_TO_TRY = 5;
 /** Keeps a fixed number of workers alive, tells them of data and jobs, and passes their answers on. */
 export class Scheduler {
   readonly seats: readonly Seat[];
+  readonly bell: Bell = new Bell();
   readonly pageStore: PageStore = new PageStore();
   readonly pages: Map<number, OpenPage> = new Map();
   /** Resolves when every worker has started. */
@@ -31,8 +33,6 @@ export class Scheduler {
   private readonly host: Host;
   private readonly jobs: Set<Job> = new Set();
   private readonly resources: Map<number, unknown> = new Map();
-  /** 1 while some worker sleeps and wants to be woken for new items. */
-  private readonly bell: Int32Array = allocate(Int32Array, 1);
   private readonly starting: Set<Promise<unknown>> = new Set();
   private unsent: Order[] = [];
   private lastId = 0;
@@ -105,12 +105,6 @@ export class Scheduler {
     if (this.unsent.push(order) === 1) queueMicrotask(() => this.flush());
   }
 
-  ringBell(): void {
-    if (Atomics.load(this.bell, 0) === 0) return;
-    Atomics.store(this.bell, 0, 0);
-    Atomics.notify(this.bell, 0);
-  }
-
   poll(): void {
     for (const { thread } of this.seats) thread?.poll();
   }
@@ -132,7 +126,7 @@ export class Scheduler {
     if (orders.length === 0) return;
     this.unsent = [];
     // The message wakes every worker, so there is no need to ring as well.
-    Atomics.store(this.bell, 0, 0);
+    this.bell.waive();
     for (const { thread } of this.seats) thread?.send(orders);
   }
 
@@ -168,7 +162,7 @@ export class Scheduler {
     seat.thread = thread;
     thread.hold(this.holds > 0);
     thread.send([
-      { type: 'welcome', worker, bell: this.bell, running: seat.running },
+      { type: 'welcome', worker, bell: this.bell.words, running: seat.running },
       ...Array.from(this.resources, ([resource, value]): Order => ({ type: 'share', resource, value })),
       ...Array.from(this.jobs, (job) => job.orders()).flat(),
     ]);

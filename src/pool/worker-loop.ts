@@ -2,6 +2,7 @@ import { type Arrays, CAN_SHARE_MEMORY } from '../core/arrays.js';
 import { messageOf } from '../core/errors.js';
 import { NumberList } from '../core/number-list.js';
 import { Assignment } from './assignment.js';
+import { Bell } from './bell.js';
 import type { Page } from './page.js';
 import {
   ANSWER_HEADER,
@@ -44,7 +45,7 @@ export class WorkerLoop {
   private readonly answers: NumberList = new NumberList();
   private notices: Notice[] = [];
   private worker = 0;
-  private bell: Int32Array = new Int32Array(1);
+  private bell: Bell = new Bell();
   private running: Int32Array = new Int32Array(2);
   private unreportedMs = 0;
   private awake = false;
@@ -63,7 +64,9 @@ export class WorkerLoop {
   private obey(order: Order): void {
     switch (order.type) {
       case 'welcome':
-        ({ worker: this.worker, bell: this.bell, running: this.running } = order);
+        this.worker = order.worker;
+        this.bell = new Bell(order.bell);
+        this.running = order.running;
         break;
       case 'share':
         this.resources.set(order.resource, order.value);
@@ -209,12 +212,12 @@ export class WorkerLoop {
 
   /** Orders wake the loop by themselves. The bell is for items added to a page that it already has. */
   private sleep(): void {
-    Atomics.store(this.bell, 0, 1);
-    // An item published just before the store rang no bell.
+    const rings = this.bell.request();
+    // An item published just before the request rang no bell.
     if (this.chooseLane(performance.now())) this.wake();
     else if (!this.listening) {
       this.listening = true;
-      void Promise.resolve(Atomics.waitAsync(this.bell, 0, 1).value).then(() => {
+      void this.bell.rungSince(rings).then(() => {
         this.listening = false;
         this.wake();
       });

@@ -68,6 +68,7 @@ describe.skipIf(!CHROMIUM)('the packed package in a Vite app', () => {
       (input) => globalThis.play(...input),
       [description, rounds],
     );
+    expect(results.flat(2).filter(({ error }) => error)).toEqual([]);
     expect(stats).toMatchObject({ sharedMemory: hasHeaders, replacedWorkers: 1 });
     const oracle = new GridOracle(description);
     for (const [round, { edits, trips }] of rounds.entries()) {

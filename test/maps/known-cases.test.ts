@@ -5,6 +5,7 @@ import { sharedPlanners } from '../support/harness.js';
 
 const plannerFor = sharedPlanners();
 const ROOT_TWO = Math.SQRT2;
+const TWO_GAPS = '...#... ....... ...#... ....... .......';
 const four = (rows, more) => grid({ rows: rows.split(' '), moves: 4, ...more });
 const eight = (rows, more) => grid({ rows: rows.split(' '), ...more });
 const trip = (fromX, fromY, toX, toY, more) => ({ from: [fromX, fromY], to: [toX, toY], ...more });
@@ -24,6 +25,17 @@ const CASES = [
   ['a goal past the edge', four('..... .....'), trip(0, 0, 1, 4), { status: 'outside' }],
   ['starting in a wall', four('#..'), trip(0, 0, 2, 0), { status: 'blocked-start' }],
   ['ending in a wall', four('..#'), trip(0, 0, 2, 0), { status: 'blocked-goal' }],
+  ['up to a wall', four('..#'), trip(0, 0, 2, 0, { nearest: true }), { status: 'partial', cost: 1, points: [[0, 0], [1, 0]] }],
+  ['nothing to smooth', four('.#.'), trip(0, 0, 2, 0, { smooth: true }), { status: 'unreachable' }],
+  ['a corner that smoothing may not clip', eight('... .#.'), trip(0, 0, 2, 1, { smooth: true }), { cost: 3, points: [[0, 0], [2, 0], [2, 1]] }],
+  ['one bend on a wide map', four('..## ....'), trip(0, 0, 3, 1, { turnCost: 5 }), { cost: 9 }],
+  ['one bend on a tall map', four('.. .. #. #.'), trip(0, 0, 1, 3, { turnCost: 5 }), { cost: 9 }],
+  ['a gap for one cell', four(TWO_GAPS), trip(0, 0, 5, 0), { cost: 7 }],
+  ['a gap for two cells', four(TWO_GAPS), trip(0, 0, 5, 0, { size: 2 }), { cost: 11 }],
+  ['a link behind the start', four('......', { links: [trip(0, 0, 5, 0, { cost: 1 })] }), trip(1, 0, 5, 0), { cost: 2 }],
+  ['against a one-way barrier', eight('...', { barriers: [trip(2, 0, 1, 0)] }), trip(2, 0, 0, 0), { status: 'unreachable' }],
+  ['with a one-way barrier', eight('...', { barriers: [trip(2, 0, 1, 0)] }), trip(0, 0, 2, 0), { cost: 2 }],
+  ['slanting through a thin wall', eight('.. ..', { barriers: [0, 1].map((y) => trip(0, y, 1, y, { bothWays: true })) }), trip(0, 0, 1, 1), { status: 'unreachable' }],
 ];
 
 test.each(CASES)('%s', async (_, map, asked, { status = 'found', cost, points, edges }) => {

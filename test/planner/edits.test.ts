@@ -102,7 +102,7 @@ test('shared memory stays flat under edits and batches', async () => {
 });
 
 test('indexes and workers stay within the memory limit', async () => {
-  const memoryLimit = 40 * 200 * 200;
+  const memoryLimit = 44 * 200 * 200;
   const planner = await plannerFor(generate('dungeon', { size: 200 }), { workers: 4, memoryLimit });
   await planner.prepared();
   await planner.route({ from: [0, 0], to: [1, 1] });

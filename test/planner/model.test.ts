@@ -2,7 +2,15 @@ import { expect, test } from 'vitest';
 import { grid } from 'wayfleet';
 import { GridOracle } from '../support/grid-oracle.js';
 import { collect, pause, plannerFor } from '../support/harness.js';
-import { randomEdit, randomGrid, randomTrips, seeded, times } from '../support/random.js';
+import {
+  randomEdit,
+  randomGameTrip,
+  randomGrid,
+  randomPassages,
+  randomTrips,
+  seeded,
+  times,
+} from '../support/random.js';
 import { drainAll, watchThreads } from '../support/threads.js';
 
 test.each(times(12, (seed) => seed))(
@@ -11,6 +19,7 @@ test.each(times(12, (seed) => seed))(
     const random = seeded(seed);
     const mayPaint = seed % 2 === 1;
     const description = randomGrid(random, { side: 16, styles: [seed % 4 === 3 ? 'digits' : 'uniform'] });
+    if (seed >= 8) Object.assign(description, randomPassages(random, description));
     const threads = watchThreads();
     const planner = await plannerFor(grid(description), { deterministic: seed % 3 === 2 });
     const queue = planner.queue();
@@ -24,7 +33,9 @@ test.each(times(12, (seed) => seed))(
       expect(route.version).toBeGreaterThanOrEqual(version);
       versions[route.version].check(trip, route);
       expect(versions.at(-1).answer(trip).status).toBe(route.status);
-      if (route.path) expect(versions.at(-1).priceOf(route.path.cells())).toBeLessThan(Infinity);
+      if (route.path) expect(planner.isClear(route)).toBe(true);
+      if (route.path && !trip.smooth)
+        expect(versions.at(-1).priceOf(route.path.cells(), trip)).toBeLessThan(Infinity);
     }
 
     function submit(start) {
@@ -41,7 +52,7 @@ test.each(times(12, (seed) => seed))(
         expect(planner.edit(edits)).toBe(versions.length - 1);
       },
       request() {
-        for (const trip of randomTrips(random, description, 4)) {
+        for (const trip of times(4, () => randomGameTrip(random, description, random.below(3)))) {
           const key = random.below(20);
           asked.set(key, { trip, version: versions.length - 1 });
           queue.request(key, trip, { priority: random.below(3) });

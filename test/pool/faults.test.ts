@@ -1,7 +1,7 @@
 import { cpSync, rmSync, symlinkSync } from 'node:fs';
 import { Worker } from 'node:worker_threads';
 import { expect, test } from 'vitest';
-import { grid } from 'wayfleet';
+import { createPool, grid } from 'wayfleet';
 import { Scheduler } from '../../src/pool/scheduler.js';
 import { pause, plannerFor, ROOT, runNode, scratchFolder } from '../support/harness.js';
 import { times } from '../support/random.js';
@@ -81,4 +81,12 @@ test('a missing worker file rejects createPlanner', () => {
   const { status, stdout } = runNode([file('program.js', program)]);
   expect(stdout).toMatch(/^worker-failed a worker could not start: .*workers\/node.js/);
   expect(status).toBe(0);
+});
+
+test('no wake-up is lost while other workers of the pool sit idle', async () => {
+  const pool = createPool({ workers: 3 });
+  const planner = await plannerFor(grid({ rows: ['..'] }), { pool, memoryLimit: 0 });
+  for (let count = 0; count < 10_000; count++) await planner.route({ from: [0, 0], to: [1, 0] });
+  expect(planner.stats()).toMatchObject({ workers: 1, routes: 10_000 });
+  await pool.close();
 });

@@ -46,13 +46,7 @@ export class GridOracle {
 
   fits(place, size = 1) {
     if (size === 1) return this.walls[place[1]]?.[place[0]] === false;
-    return this.covered(place, size).every((cell) => this.fits(cell)) && !this.straddles(place, size);
-  }
-
-  /** A large unit cannot stand across a barrier. */
-  straddles(place, size) {
-    const covers = (cell) => this.covered(place, size).some((other) => same(cell, other));
-    return this.barriers.some(({ from, to }) => covers(from) && covers(to));
+    return this.covered(place, size).every((cell) => this.fits(cell));
   }
 
   isBarred(from, to) {
@@ -154,6 +148,69 @@ export class GridOracle {
     return Math.min(...states.map(({ cost }) => cost));
   }
 
+  /** The share of a segment that lies in a cell's closed square, or -1 if they do not touch. */
+  shareIn([x, y], [toX, toY], cell) {
+    let [enter, leave] = [0, 1];
+    for (const [start, change, centre] of [
+      [x, toX - x, cell[0]],
+      [y, toY - y, cell[1]],
+    ]) {
+      if (change === 0 && start !== centre) return -1;
+      if (change === 0) continue;
+      const sides = [(centre - 0.5 - start) / change, (centre + 0.5 - start) / change];
+      enter = Math.max(enter, Math.min(...sides));
+      leave = Math.min(leave, Math.max(...sides));
+    }
+    return leave >= enter ? leave - enter : -1;
+  }
+
+  /** What a straight segment costs by its length in each cell; Infinity if it touches a wall or crosses a barrier. */
+  lineCost(from, to, size = 1) {
+    const cells = this.covered([0, 0], Math.max(this.width, this.height)).filter(
+      (cell) => this.shareIn(from, to, cell) >= 0,
+    );
+    if (!cells.every((cell) => this.fits(cell, size))) return Infinity;
+    const onward = [
+      [Math.sign(to[0] - from[0]), 0],
+      [0, Math.sign(to[1] - from[1])],
+    ].filter(([x, y]) => x || y);
+    for (const cell of cells) {
+      const nexts = onward
+        .map(([x, y]) => [cell[0] + x, cell[1] + y])
+        .filter((next) => cells.some((other) => same(next, other)));
+      if (nexts.some((next) => this.step(cell, next, size) === Infinity)) return Infinity;
+    }
+    const meanCost = cells.reduce(
+      (sum, cell) => sum + this.shareIn(from, to, cell) * this.costs[cell[1]][cell[0]],
+      0,
+    );
+    return meanCost * Math.hypot(to[0] - from[0], to[1] - from[1]);
+  }
+
+  /** Each segment is a line, a link or a run of steps, and the route's cost lies within what they allow. */
+  checkSmooth(trip, route) {
+    const points = route.path.points();
+    let [least, most] = [0, 0];
+    for (const [index, to] of points.slice(1).entries()) {
+      const from = points[index];
+      const steps = Math.max(Math.abs(to[0] - from[0]), Math.abs(to[1] - from[1]));
+      const run = Array.from({ length: steps + 1 }, (_, step) =>
+        from.map((start, axis) => start + (step * (to[axis] - start)) / steps),
+      );
+      const links = this.links
+        .filter((link) => same(link.from, from) && same(link.to, to))
+        .map(({ cost }) => cost);
+      const stepped = run
+        .slice(1)
+        .reduce((sum, cell, step) => sum + this.step(run[step], cell, trip.size), 0);
+      const prices = [this.lineCost(from, to, trip.size), stepped, ...links].filter(Number.isFinite);
+      least += Math.min(...prices);
+      most += Math.max(...prices);
+    }
+    expect(least).toBeLessThanOrEqual(route.cost * (1 + 1e-6));
+    expect(most).toBeGreaterThanOrEqual(route.cost * (1 - 1e-6));
+  }
+
   /** Checks status, legality and cost, whichever of the equally good paths the route takes. */
   check(trip, route) {
     const answer = this.answer(trip);
@@ -162,7 +219,12 @@ export class GridOracle {
     const cells = route.path.cells();
     expect(cells[0]).toEqual(trip.from);
     expect(answer.ends).toContain(`${cells.at(-1)}`);
-    if (route.exact || this.links.length === 0) expectClose(route.cost, this.priceOf(cells, trip));
+    if (trip.toAny) {
+      const gaps = trip.toAny.map(([x, y]) => Math.hypot(x - cells.at(-1)[0], y - cells.at(-1)[1]));
+      expect(gaps[route.goal]).toBeCloseTo(Math.min(...gaps), 9);
+    }
+    if (trip.smooth) this.checkSmooth(trip, route);
+    else if (route.exact || this.links.length === 0) expectClose(route.cost, this.priceOf(cells, trip));
     else expect(this.priceOf(cells, trip)).toBeLessThanOrEqual(route.cost * (1 + 1e-9));
     if (route.exact) expectClose(route.cost, answer.cost);
     return answer;

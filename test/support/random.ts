@@ -50,3 +50,49 @@ export function randomEdit(random, description, mayPaint) {
     ? { paint: area, cost: random.pick([0.25, 1, 1, 7, Infinity]) }
     : { [action]: area };
 }
+
+export function randomPassages(random, description) {
+  const inside = ([x, y]) => description.costs[y]?.[x] !== undefined;
+  const barriers = times(random.pick([0, 4, 25]), () => {
+    const from = randomCell(random, description);
+    const [across, down] = random.pick([
+      [1, 0],
+      [0, 1],
+      [-1, 0],
+      [0, -1],
+      [1, 1],
+      [1, -1],
+    ]);
+    return { from, to: [from[0] + across, from[1] + down], bothWays: random.below(2) === 0 };
+  });
+  const links = randomTrips(random, description, random.pick([0, 1, 4])).map((ends) => ({
+    ...ends,
+    cost: random.pick([0, 0.5, 3, 20]),
+  }));
+  return {
+    barriers: barriers.filter(({ to }) => inside(to)),
+    links: links.filter(({ from, to }) => `${from}` !== `${to}`),
+  };
+}
+
+/** A trip with up to `count` of the options that games use. */
+export function randomGameTrip(random, description, count) {
+  const nearby = () =>
+    randomCell(random, description).map(
+      (value) => value + (random.below(12) === 0 ? random.pick([-9, 9]) : 0),
+    );
+  const options = [
+    () => ({ nearest: true }),
+    () => ({ within: random.pick([0, 1, 1.5, 4]) }),
+    () => ({ size: 2 + random.below(2) }),
+    () => ({ turnCost: random.pick([0.3, 2, 50]), smooth: false }),
+    () => ({ smooth: true, turnCost: 0 }),
+    () => ({ approximate: true, algorithm: 'auto' }),
+    () => ({ algorithm: random.pick(['astar', 'dijkstra']), approximate: false }),
+    () => ({ to: undefined, toAny: times(random.pick([1, 3, 20]), nearby) }),
+  ];
+  return Object.assign(
+    { from: randomCell(random, description), to: nearby() },
+    ...times(count, () => random.pick(options)()),
+  );
+}

@@ -1,7 +1,7 @@
 import { performance } from 'node:perf_hooks';
 import { setTimeout } from 'node:timers/promises';
 import { Random } from '../../core/random.js';
-import { randomCells } from '../../generators/generate.js';
+import { cellOfIndex, randomCells } from '../../generators/generate.js';
 import type { Cell } from '../../maps/grid/geometry.js';
 import type { GridEdit } from '../../maps/grid/grid-edits.js';
 import type { GridMap } from '../../maps/grid/grid-map.js';
@@ -122,7 +122,7 @@ function editsOn(map: GridMap, nextCell: () => Cell, { demolish, seed }: LoadOpt
     if (removes && demolish && hasWalls) {
       let wall = random.below(walls.length);
       while (!walls[wall]) wall = random.below(walls.length);
-      return { open: [wall % map.width, Math.floor(wall / map.width)] };
+      return { open: cellOfIndex(map, wall) };
     }
     if (removes && standing.length > Math.min(STANDING_WALLS, count / 4))
       return { open: standing.shift() as Cell };

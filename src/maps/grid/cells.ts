@@ -1,5 +1,5 @@
 import { checkList, checkWhole, type Fields, isList, isObject } from '../../core/checks.js';
-import { expected, problem, show } from '../../core/errors.js';
+import { conflict, expected, problem, show } from '../../core/errors.js';
 import { LEAST_COST, MOST_COST } from '../map-file.js';
 import type { GridCells } from './grid-map.js';
 
@@ -36,7 +36,7 @@ export function readCells(fields: Fields): GridCells {
     return readArrays(fields);
   }
   for (const name of ['walls', 'costs']) {
-    if (fields[name] !== undefined) throw problem(`rows and ${name} cannot be used together`);
+    if (fields[name] !== undefined) throw conflict('rows', name);
   }
   const cells = readDrawing(
     checkList(fields.rows, 'rows', 'a list of strings'),

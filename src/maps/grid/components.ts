@@ -3,6 +3,7 @@ import { flatten, join } from '../../core/disjoint-sets.js';
 import type { Steps } from '../../core/steps.js';
 import { type Layout, lowestBit } from './geometry.js';
 import type { GridView } from './grid-data.js';
+import { Movement } from './movement.js';
 
 /** Cells with different labels have no route between them. */
 export type Components = { labels: Int32Array };
@@ -12,11 +13,14 @@ const EARLIER_NEIGHBOURS = 0b11110000;
 const CELLS_PER_STEP = 30_000;
 
 export function* buildComponents(layout: Layout, view: GridView, spare: Arrays): Steps<Components> {
+  const movement = new Movement(layout, view.arrays, view.facts);
   const labels = allocate(Int32Array, layout.cells, spare.labels);
   for (let start = 0; start < layout.cells; start += CELLS_PER_STEP) {
-    joinNeighbours(labels, view.arrays.steps, layout.offsets, start);
+    joinNeighbours(labels, movement, start);
     yield;
   }
+  const { linkEnds } = view.arrays;
+  for (let end = 0; end < linkEnds.length; end += 2) join(labels, linkEnds[end], linkEnds[end + 1]);
   for (let start = 0; start < layout.cells; start += 10 * CELLS_PER_STEP) {
     flatten(labels, start, Math.min(start + 10 * CELLS_PER_STEP, layout.cells));
     yield;
@@ -24,10 +28,11 @@ export function* buildComponents(layout: Layout, view: GridView, spare: Arrays):
   return { labels };
 }
 
-function joinNeighbours(labels: Int32Array, steps: Uint8Array, offsets: Int32Array, start: number): void {
+function joinNeighbours(labels: Int32Array, movement: Movement, start: number): void {
+  const { offsets } = movement.layout;
   for (let cell = start, end = Math.min(start + CELLS_PER_STEP, labels.length); cell < end; cell++) {
     labels[cell] = cell;
-    for (let legal = steps[cell] & EARLIER_NEIGHBOURS; legal !== 0; legal &= legal - 1) {
+    for (let legal = movement.stepsEitherWay(cell) & EARLIER_NEIGHBOURS; legal !== 0; legal &= legal - 1) {
       const neighbour = cell + offsets[lowestBit(legal)];
       if (labels[neighbour] !== labels[cell]) join(labels, cell, neighbour);
     }

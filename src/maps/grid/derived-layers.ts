@@ -1,18 +1,20 @@
 import type { Journal } from '../map-kind.js';
 import { type Box, bitOf, type Layout, legalStepTable, lowestBit } from './geometry.js';
-import type { GridArrays } from './grid-data.js';
+import type { CellArrays } from './grid-data.js';
 import type { GridRules } from './grid-map.js';
 import { JumpRules } from './jump-rules.js';
 import { ScanLines } from './scan-lines.js';
 
-/** Keeps a grid's `steps` and `stops` in step with its walls. */
+/** Keeps a grid's `steps`, `stops` and `level` in step with its walls and costs. */
 export class DerivedLayers {
   readonly scanLines: ScanLines;
   private readonly layout: Layout;
   private readonly legalSteps: Uint8Array;
+  private readonly barred: Uint8Array;
   private readonly jumpRules: JumpRules;
 
-  constructor(layout: Layout, { moves, corners }: GridRules) {
+  constructor(layout: Layout, { moves, corners }: GridRules, barred: Uint8Array) {
+    this.barred = barred;
     this.layout = layout;
     this.legalSteps = legalStepTable(moves, corners);
     this.jumpRules = new JumpRules(moves, corners);
@@ -20,7 +22,7 @@ export class DerivedLayers {
   }
 
   /** Follows a change of the walls in `box`. */
-  update(arrays: GridArrays, box: Box, journal: Journal): void {
+  update(arrays: CellArrays, box: Box, journal: Journal): void {
     const { layout, scanLines } = this;
     // A cell's steps depend on its neighbours, and its stops on its neighbours' steps.
     const stepBox = layout.around(box, 1);
@@ -33,8 +35,29 @@ export class DerivedLayers {
     this.writeStops(arrays, stopBox);
   }
 
-  writeSteps({ open, steps }: GridArrays, { left, top, right, bottom }: Box): void {
-    const { layout, legalSteps } = this;
+  /** Follows a change of the costs in `box`. */
+  updateLevel(arrays: CellArrays, box: Box, journal: Journal): void {
+    const around = this.layout.around(box, 1);
+    for (let y = around.top; y <= around.bottom; y++) {
+      journal.touch('level', this.layout.cellAt(around.left, y), this.layout.cellAt(around.right, y) + 1);
+    }
+    this.writeLevel(arrays, around);
+  }
+
+  writeLevel({ costs, level }: CellArrays, { left, top, right, bottom }: Box): void {
+    const { layout } = this;
+    const { offsets } = layout;
+    for (let y = top; y <= bottom && costs.length > 1; y++) {
+      for (let cell = layout.cellAt(left, y), last = cell + right - left; cell <= last; cell++) {
+        let direction = 0;
+        while (direction < offsets.length && costs[cell + offsets[direction]] === costs[cell]) direction++;
+        level[cell] = direction === offsets.length ? 1 : 0;
+      }
+    }
+  }
+
+  writeSteps({ open, steps }: CellArrays, { left, top, right, bottom }: Box): void {
+    const { layout, legalSteps, barred } = this;
     const { stride } = layout;
     for (let y = top; y <= bottom; y++) {
       for (let cell = layout.cellAt(left, y), last = cell + right - left; cell <= last; cell++) {
@@ -43,12 +66,13 @@ export class DerivedLayers {
         const ahead = open[cell + 1] | (open[below + 1] << 1) | (open[below] << 2) | (open[below - 1] << 3);
         const behind = open[cell - 1] | (open[above - 1] << 1) | (open[above] << 2) | (open[above + 1] << 3);
         steps[cell] = open[cell] * legalSteps[ahead | (behind << 4)];
+        if (barred.length > 0) steps[cell] &= ~barred[cell];
       }
     }
   }
 
   /** Needs the steps to be right. Returns how many forced turns the box holds. */
-  writeStops({ open, steps, stops }: GridArrays, { left, top, right, bottom }: Box): number {
+  writeStops({ open, steps, stops }: CellArrays, { left, top, right, bottom }: Box): number {
     const { layout, scanLines, jumpRules } = this;
     let forcedTurns = 0;
     for (let rays = jumpRules.rays; rays !== 0; rays &= rays - 1) {

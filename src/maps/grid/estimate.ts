@@ -1,62 +1,109 @@
 import type { Heuristic } from '../query.js';
-import { DIAGONAL, STRAIGHT } from './geometry.js';
-import type { GridView } from './grid-data.js';
-import * as indexes from './grid-indexes.js';
-import type { Landmarks } from './landmarks.js';
+import { DIAGONAL, type Layout, STRAIGHT } from './geometry.js';
+import { costMask, type GridView } from './grid-data.js';
+import * as gridIndexes from './grid-indexes.js';
+import { type Landmarks, tiltOf } from './landmarks.js';
 
-const { LANDMARKS } = indexes;
+const { LANDMARKS } = gridIndexes;
 
 const NO_LANDMARKS = new Int32Array(0);
+/** A cell's coordinates are its nearness to each landmark, then its x and y. */
+const X = LANDMARKS;
+const Y = LANDMARKS + 1;
 
-/** The cost still to go, in the units of `STEP_LENGTHS` times cell costs. */
+/**
+ * The cost still to go, in the units of `STEP_LENGTHS` times cell costs. It measures to the box around the
+ * goals' coordinates, so that many goals cost no more than one. If it is admissible it is also consistent.
+ */
 export class Estimate {
   /** Whether it never overshoots, so that A* finds the cheapest route. */
   isAdmissible = true;
+  private readonly layout: Layout;
   private readonly view: GridView;
   private readonly landmarks: Landmarks | undefined;
-  private distances: Int32Array = NO_LANDMARKS;
-  private readonly goalDistances: Int32Array = new Int32Array(LANDMARKS);
-  private landmarkUnit = 0;
-  private goalX = 0;
-  private goalY = 0;
+  private nearness: Int32Array = NO_LANDMARKS;
+  /** For each coordinate, the middle of the goals' box and the distance from there to its sides. */
+  private readonly middles: Int32Array = new Int32Array(LANDMARKS + 2);
+  private readonly radii: Int32Array = new Int32Array(LANDMARKS + 2);
+  private readonly landmarkUnit: number;
+  private readonly tilt: number;
+  private readonly costs: Float64Array;
+  private readonly costMask: number;
+  /** Of the cheapest goal's cell. */
+  private goalCost = 0;
   /** Octile, Manhattan and zero are all `perLongSide * longer + perShortSide * shorter`. */
   private perLongSide = 0;
   private perShortSide = 0;
   private curve: 'euclidean' | 'squared' | undefined;
+  /** The least that a route can cost from its last link on. */
+  private byLink = Infinity;
 
-  constructor(view: GridView) {
+  constructor(layout: Layout, view: GridView) {
+    this.layout = layout;
     this.view = view;
     this.landmarks = view.indexes.landmarks as Landmarks | undefined;
+    this.tilt = tiltOf(view);
+    this.costs = view.arrays.costs;
+    this.costMask = costMask(this.costs);
+    this.landmarkUnit = this.landmarks?.unit[0] ?? 0;
   }
 
   /** With no heuristic named, the best estimate that never overshoots. */
-  aim(goal: number, x: number, y: number, heuristic: Heuristic | undefined): void {
-    const { moves, cheapest } = this.view.facts;
+  aim(goals: readonly number[], heuristic: Heuristic | undefined): void {
+    const { layout, view } = this;
+    const { moves, cheapest } = view.facts;
     const shape = heuristic ?? (moves === 4 ? 'manhattan' : 'octile');
     const unit = shape === 'zero' ? 0 : cheapest;
-    this.goalX = x;
-    this.goalY = y;
     this.perLongSide = unit * STRAIGHT;
     this.perShortSide = unit * (shape === 'octile' ? DIAGONAL - STRAIGHT : STRAIGHT);
     this.curve = shape === 'euclidean' || shape === 'squared' ? shape : undefined;
     this.isAdmissible = shape !== 'squared' && (shape !== 'manhattan' || moves === 4);
-    this.distances = NO_LANDMARKS;
-    if (!this.landmarks || heuristic) return;
-    this.distances = this.landmarks.nearness;
-    this.landmarkUnit = this.landmarks.unit[0];
-    for (let landmark = 0; landmark < LANDMARKS; landmark++) {
-      this.goalDistances[landmark] = this.distances[LANDMARKS * goal + landmark];
+    this.nearness = this.landmarks && !heuristic ? this.landmarks.nearness : NO_LANDMARKS;
+    for (let coordinate = this.nearness === NO_LANDMARKS ? X : 0; coordinate <= Y; coordinate++)
+      this.span(goals, coordinate);
+    this.goalCost = Infinity;
+    for (const goal of goals) this.goalCost = Math.min(this.goalCost, this.costs[goal & this.costMask]);
+    const { linkEnds, linkCosts } = view.arrays;
+    this.byLink = Infinity;
+    for (let link = 0; link < linkCosts.length; link++) {
+      const exit = linkEnds[2 * link + 1];
+      this.byLink = Math.min(
+        this.byLink,
+        STRAIGHT * linkCosts[link] + this.direct(layout.xOf(exit), layout.yOf(exit)),
+      );
     }
   }
 
   at(cell: number, x: number, y: number): number {
-    const across = Math.abs(x - this.goalX);
-    const down = Math.abs(y - this.goalY);
+    const direct = Math.min(this.direct(x, y), this.byLink);
+    if (this.nearness === NO_LANDMARKS) return direct;
+    const ends = this.tilt * (this.goalCost - this.costs[cell & this.costMask]);
+    return Math.max(direct, this.landmarkUnit * this.landmarkBound(LANDMARKS * cell) + ends);
+  }
+
+  private span(goals: readonly number[], coordinate: number): void {
+    const { layout, nearness } = this;
+    let least = 2 ** 30;
+    let most = 0;
+    for (const cell of goals) {
+      const value =
+        coordinate < X
+          ? nearness[LANDMARKS * cell + coordinate]
+          : coordinate === X
+            ? layout.xOf(cell)
+            : layout.yOf(cell);
+      least = Math.min(least, value);
+      most = Math.max(most, value);
+    }
+    this.middles[coordinate] = (least + most) >> 1;
+    this.radii[coordinate] = most - this.middles[coordinate];
+  }
+
+  private direct(x: number, y: number): number {
+    const across = Math.max(Math.abs(x - this.middles[X]) - this.radii[X], 0);
+    const down = Math.max(Math.abs(y - this.middles[Y]) - this.radii[Y], 0);
     if (this.curve !== undefined) return this.curved(across * across + down * down);
-    const straight = this.perLongSide * Math.max(across, down) + this.perShortSide * Math.min(across, down);
-    if (this.distances === NO_LANDMARKS) return straight;
-    const byLandmarks = this.landmarkUnit * this.landmarkBound(LANDMARKS * cell);
-    return Math.max(byLandmarks, straight);
+    return this.perLongSide * Math.max(across, down) + this.perShortSide * Math.min(across, down);
   }
 
   private curved(squared: number): number {
@@ -65,14 +112,19 @@ export class Estimate {
 
   /** The triangle inequality: two cells are at least as far apart as their distances to a landmark differ. */
   private landmarkBound(row: number): number {
-    const { distances, goalDistances } = this;
-    let bound = 0;
-    // The absolute value and the maximum go by sign bits: as branches, they would be mispredicted.
-    for (let landmark = 0; landmark < LANDMARKS; landmark++) {
-      const difference = (distances[row + landmark] - goalDistances[landmark]) | 0;
-      const excess = ((difference ^ (difference >> 31)) - (difference >> 31) - bound) | 0;
-      bound = (bound + (excess & ~(excess >> 31))) | 0;
+    const { nearness, middles, radii } = this;
+    let even = 0;
+    let odd = 0;
+    for (let landmark = 0; landmark < LANDMARKS; landmark += 2) {
+      even = widen(even, nearness[row + landmark] - middles[landmark], radii[landmark]);
+      odd = widen(odd, nearness[row + landmark + 1] - middles[landmark + 1], radii[landmark + 1]);
     }
-    return bound;
+    return Math.max(even, odd);
   }
+}
+
+/** `max(bound, |difference| - radius)`, by sign bits: as branches, these would be mispredicted. */
+function widen(bound: number, difference: number, radius: number): number {
+  const excess = ((difference ^ (difference >> 31)) - (difference >> 31) - radius - bound) | 0;
+  return (bound + (excess & ~(excess >> 31))) | 0;
 }

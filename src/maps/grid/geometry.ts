@@ -93,41 +93,22 @@ export class Layout {
 
 const OPEN_SIDES_NEEDED: Record<Corners, number> = { avoid: 2, cut: 1, squeeze: 0 };
 
+const legalStepTables = new Map<string, Uint8Array>();
+
 /** For each set of open neighbours, the set of legal steps. */
 export function legalStepTable(moves: Moves, corners: Corners): Uint8Array {
-  return Uint8Array.from({ length: 256 }, (_, neighbours) => {
-    const isOpen = (direction: number): number => (neighbours & bitOf(direction) ? 1 : 0);
-    let steps = 0;
-    for (let direction = 0; direction < DIRECTIONS; direction++) {
-      const openSides = isOpen(direction - 1) + isOpen(direction + 1);
-      const allowed = direction % 2 === 0 || (moves === 8 && openSides >= OPEN_SIDES_NEEDED[corners]);
-      if (allowed && isOpen(direction)) steps |= bitOf(direction);
-    }
-    return steps;
-  });
+  const table =
+    legalStepTables.get(moves + corners) ??
+    Uint8Array.from({ length: 256 }, (_, neighbours) => {
+      const isOpen = (direction: number): number => (neighbours & bitOf(direction) ? 1 : 0);
+      let steps = 0;
+      for (let direction = 0; direction < DIRECTIONS; direction++) {
+        const openSides = isOpen(direction - 1) + isOpen(direction + 1);
+        const allowed = direction % 2 === 0 || (moves === 8 && openSides >= OPEN_SIDES_NEEDED[corners]);
+        if (allowed && isOpen(direction)) steps |= bitOf(direction);
+      }
+      return steps;
+    });
+  legalStepTables.set(moves + corners, table);
+  return table;
 }
-
-/**
- * At `256 * arrival + steps`, the steps worth trying from a cell whose parent had those legal steps. The
- * parent has tried the others at no greater cost: by its straight steps, and on a uniform grid by any.
- */
-function onwardStepTable(isUniform: boolean): Uint8Array {
-  return Uint8Array.from({ length: 256 * DIRECTIONS }, (_, index) => {
-    const arrival = index >> 8;
-    let onward = 0;
-    for (let direction = 0; direction < DIRECTIONS; direction++) {
-      const deltaX = DELTA_X[arrival] + DELTA_X[direction];
-      const deltaY = DELTA_Y[arrival] + DELTA_Y[direction];
-      const shortcut = directionOf(deltaX, deltaY);
-      const isNeighbour = Math.abs(deltaX) < 2 && Math.abs(deltaY) < 2;
-      const wasTried = isNeighbour && (index & bitOf(shortcut)) !== 0 && (isUniform || shortcut % 2 === 0);
-      if (!wasTried && (deltaX !== 0 || deltaY !== 0)) onward |= bitOf(direction);
-    }
-    return onward;
-  });
-}
-
-export const ONWARD_STEPS: Record<'uniform' | 'terrain', Uint8Array> = {
-  uniform: onwardStepTable(true),
-  terrain: onwardStepTable(false),
-};

@@ -1,7 +1,8 @@
 import { checkFields, isList } from '../../core/checks.js';
 import { expected, problem, show } from '../../core/errors.js';
 import { checkCost } from './cells.js';
-import type { Box, Layout } from './geometry.js';
+import type { Box } from './geometry.js';
+import type { Placement } from './placement.js';
 
 /** `[x, y]` or `[x, y, width, height]`. */
 export type Area = readonly number[];
@@ -16,18 +17,18 @@ export interface CheckedEdit {
 
 const ACTIONS = ['block', 'open', 'paint'] as const;
 
-export function checkGridEdit(edit: unknown, layout: Layout): CheckedEdit {
+export function checkGridEdit(edit: unknown, placement: Placement): CheckedEdit {
   const fields = checkFields(edit, [...ACTIONS, 'cost']);
   const [action, other] = ACTIONS.filter((name) => fields[name] !== undefined);
   if (!action || other) throw problem('expected exactly one of block, open and paint');
-  const box = checkArea(fields[action], action, layout);
+  const box = checkArea(fields[action], action, placement);
   if (action !== 'paint' && fields.cost !== undefined)
     throw problem(`cost goes with paint, not with ${action}`);
   const cost = action === 'paint' ? checkCost(fields.cost, 'cost', 'block') : 1;
   return { action: cost === Infinity ? 'block' : action, box, cost };
 }
 
-function checkArea(area: unknown, field: string, layout: Layout): Box {
+function checkArea(area: unknown, field: string, placement: Placement): Box {
   const numbers = (
     isList(area) && (area.length === 2 || area.length === 4) ? [...area] : [Number.NaN]
   ) as number[];
@@ -35,7 +36,9 @@ function checkArea(area: unknown, field: string, layout: Layout): Box {
   if (!numbers.every(Number.isInteger) || width < 1 || height < 1) {
     throw expected(field, '[x, y] or [x, y, width, height] in whole cells', area);
   }
-  const box = { left, top, right: left + width - 1, bottom: top + height - 1 };
-  if (layout.contains(left, top) && layout.contains(box.right, box.bottom)) return box;
-  throw problem(`${field}: ${show(area)} reaches outside the ${layout.width} × ${layout.height} grid`);
+  if (placement.contains(left, top) && placement.contains(left + width - 1, top + height - 1)) {
+    const [x, y] = [left - placement.firstX, top - placement.firstY];
+    return { left: x, top: y, right: x + width - 1, bottom: y + height - 1 };
+  }
+  throw problem(`${field}: ${show(area)} reaches outside the ${placement.width} × ${placement.height} grid`);
 }

@@ -1,16 +1,18 @@
 import { MAP_FORMAT } from '../map-file.js';
 import type { GridOptions } from './grid.js';
-import type { GridCells, GridRules } from './grid-map.js';
+import type { GridCells, GridMap } from './grid-map.js';
 
 export type GridFile = GridOptions & { kind: 'grid'; format: number };
 
 const SPARE_MARKS = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ';
 
 /** A drawing where that loses nothing, and flat arrays otherwise. */
-export function toGridFile(cells: GridCells, rules: GridRules): GridFile {
+export function toGridFile({ cells, rules, placement }: GridMap): GridFile {
+  const { barriers, links, ...movement } = rules;
+  const passages = { ...(barriers.length > 0 && { barriers }), ...(links.length > 0 && { links }) };
   const { width, height, walls, costs } = cells;
   const content = draw(cells) ?? { width, height, walls: Array.from(walls), costs: Array.from(costs ?? []) };
-  return { kind: 'grid', format: MAP_FORMAT, ...rules, ...content };
+  return { kind: 'grid', format: MAP_FORMAT, ...movement, ...placement.toJSON(), ...content, ...passages };
 }
 
 function draw({ width, height, walls, costs }: GridCells): Pick<GridOptions, 'rows' | 'legend'> | undefined {

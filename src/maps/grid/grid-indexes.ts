@@ -4,7 +4,11 @@ import type { GridFacts } from './grid-data.js';
 
 export const LANDMARKS = 8;
 
-export function gridIndexes(cells: number, { uniformCost, isCluttered }: GridFacts): IndexPlan[] {
+export function gridIndexes(
+  cells: number,
+  { uniformCost, isCluttered, isPlain }: GridFacts,
+  wantsPortals: boolean,
+): IndexPlan[] {
   const components: IndexPlan = {
     name: 'components',
     bytes: 4 * cells,
@@ -20,8 +24,16 @@ export function gridIndexes(cells: number, { uniformCost, isCluttered }: GridFac
   const landmarks: IndexPlan = {
     name: 'landmarks',
     bytes: 4 * LANDMARKS * cells,
-    paybackTrips: uniformCost === 0 ? 30 : isCluttered ? 300 : 1500,
+    paybackTrips: uniformCost === 0 || !isPlain ? 30 : isCluttered ? 300 : 1500,
     spoiledBy: (before, after) => after < before,
   };
-  return uniformCost > 0 ? [components, jumps, landmarks] : [components, landmarks];
+  // Workers repair the clusters that were edited.
+  const portals: IndexPlan = {
+    name: 'portals',
+    bytes: 32 * cells,
+    paybackTrips: 300,
+    spoiledBy: () => false,
+  };
+  if (isPlain && uniformCost > 0) return [components, jumps, landmarks];
+  return isPlain && wantsPortals ? [components, landmarks, portals] : [components, landmarks];
 }

@@ -1,15 +1,19 @@
 import type { PlannerMap } from '../map-kind.js';
-import type { Corners, Moves } from './geometry.js';
+import type { Cell, Corners, Moves } from './geometry.js';
 import type { GridEdit } from './grid-edits.js';
 import { type GridFile, toGridFile } from './grid-file.js';
 import type { GridPath } from './grid-path.js';
-import { LiveGrid } from './live-grid.js';
+import { type GridHit, LiveGrid } from './live-grid.js';
+import type { Barrier, Link } from './passages.js';
+import type { Placement } from './placement.js';
 
 export interface GridTypes {
   place: readonly number[];
   path: GridPath;
   edit: GridEdit;
   map: GridMap;
+  spot: Cell;
+  hit: GridHit;
 }
 
 /** Both arrays run row by row, with no border. */
@@ -25,6 +29,8 @@ export interface GridCells {
 export interface GridRules {
   readonly moves: Moves;
   readonly corners: Corners;
+  readonly barriers: readonly Barrier[];
+  readonly links: readonly Link[];
 }
 
 /** A checked grid. Make one with `grid()`. */
@@ -34,8 +40,10 @@ export class GridMap implements PlannerMap<GridTypes> {
   readonly height: number;
   readonly cells: GridCells;
   readonly rules: GridRules;
+  readonly placement: Placement;
 
-  constructor(cells: GridCells, rules: GridRules) {
+  constructor(cells: GridCells, rules: GridRules, placement: Placement) {
+    this.placement = placement;
     this.width = cells.width;
     this.height = cells.height;
     this.cells = cells;
@@ -44,9 +52,19 @@ export class GridMap implements PlannerMap<GridTypes> {
 
   /** The cost of entering a cell: `Infinity` for a wall or a place off the map. */
   costAt([x, y]: readonly number[]): number {
-    const index = y * this.width + x;
-    if (x < 0 || x >= this.width || this.cells.walls[index] !== 0) return Infinity;
+    const index = (y - this.placement.firstY) * this.width + x - this.placement.firstX;
+    if (!this.placement.contains(x, y) || this.cells.walls[index] !== 0) return Infinity;
     return this.cells.costs?.[index] ?? 1;
+  }
+
+  /** The cell that holds a position in the world. */
+  toCell(position: readonly number[]): Cell {
+    return this.placement.toCell(position);
+  }
+
+  /** The position of a cell's centre in the world. */
+  toWorld(cell: readonly number[]): [number, number] {
+    return this.placement.toWorld(cell);
   }
 
   open(): LiveGrid {
@@ -54,6 +72,6 @@ export class GridMap implements PlannerMap<GridTypes> {
   }
 
   toJSON(): GridFile {
-    return toGridFile(this.cells, this.rules);
+    return toGridFile(this);
   }
 }

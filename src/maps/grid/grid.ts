@@ -4,11 +4,13 @@ import { checkMapFields } from '../map-file.js';
 import { readCells } from './cells.js';
 import { CORNERS, type Corners, MOVES, type Moves } from './geometry.js';
 import { GridMap } from './grid-map.js';
+import { type Barrier, checkBarriers, checkLinks, type Link } from './passages.js';
+import { PLACEMENT_FIELDS, Placement, type PlacementOptions } from './placement.js';
 
 /** One value for each cell, row by row: a flat list or a list of rows. */
 export type CellValues<Value> = ArrayLike<Value> | readonly ArrayLike<Value>[];
 
-export interface GridOptions {
+export interface GridOptions extends PlacementOptions {
   /** A drawing: `.` costs 1, a digit from 1 to 9 costs that much, and `#` is a wall. */
   rows?: readonly string[];
   /** The cost of any other mark in `rows`. */
@@ -23,9 +25,25 @@ export interface GridOptions {
   moves?: Moves;
   /** A diagonal step needs both side cells open (`avoid`, the default), one (`cut`) or none (`squeeze`). */
   corners?: Corners;
+  /** Steps between neighbours that are forbidden. */
+  barriers?: readonly Barrier[];
+  /** One-way jumps between any two cells. */
+  links?: readonly Link[];
 }
 
-const FIELDS = ['rows', 'legend', 'width', 'height', 'walls', 'costs', 'moves', 'corners'];
+const FIELDS = [
+  'rows',
+  'legend',
+  'width',
+  'height',
+  'walls',
+  'costs',
+  'moves',
+  'corners',
+  'barriers',
+  'links',
+  ...PLACEMENT_FIELDS,
+];
 
 /** Checks and copies a grid. A parsed map file is a valid argument. */
 export function grid(options: GridOptions): GridMap {
@@ -33,6 +51,13 @@ export function grid(options: GridOptions): GridMap {
     const fields = checkMapFields(options, 'grid', FIELDS);
     const moves = checkChoice(fields.moves ?? 8, 'moves', MOVES);
     const corners = checkChoice(fields.corners ?? 'avoid', 'corners', CORNERS);
-    return new GridMap(readCells(fields), { moves, corners });
+    const cells = readCells(fields);
+    const placement = new Placement(cells.width, cells.height, fields);
+    const barriers = checkBarriers(fields.barriers ?? [], placement);
+    return new GridMap(
+      cells,
+      { moves, corners, barriers, links: checkLinks(fields.links ?? [], placement) },
+      placement,
+    );
   });
 }

@@ -1,5 +1,4 @@
 import type { SearchState } from '../../core/search-state.js';
-import type { Outcome } from '../query.js';
 import type { Estimate } from './estimate.js';
 import * as geometry from './geometry.js';
 import { JumpRules } from './jump-rules.js';
@@ -16,6 +15,7 @@ const USUAL_DETOUR = 512;
 /**
  * Jump point search on a uniform grid. Jumps come from the jump table if it is ready, and from scanning
  * if not. A sweep queues only the ends of its rays, so a node lies one sweep and one ray from its parent.
+ * A node's parent word is `8 * parent + direction of arrival`.
  */
 export class JumpSearch {
   private readonly kit: SearchKit;
@@ -45,10 +45,10 @@ export class JumpSearch {
     this.cellCost = facts.uniformCost;
   }
 
-  /** The estimate must be aimed at `goal`. */
-  run(start: number, goal: number, maxExpansions: number, outcome: Outcome): void {
+  /** Writes the trail, or returns false. The estimate must be aimed at `goal`. */
+  run(start: number, goal: number): boolean {
     const { state } = this;
-    const { layout } = this.kit;
+    const { layout, effort } = this.kit;
     this.goal = goal;
     this.goalX = layout.xOf(goal);
     this.goalY = layout.yOf(goal);
@@ -58,16 +58,13 @@ export class JumpSearch {
     for (let cell = state.queue.pop(); cell !== NONE; cell = state.queue.pop()) {
       if (!state.settle(cell)) continue;
       if (cell === goal) {
-        this.writePath(outcome);
-        return;
+        this.writeTrail();
+        return true;
       }
-      if (outcome.expansions >= maxExpansions) {
-        outcome.status = 'limit-reached';
-        return;
-      }
-      outcome.expansions++;
+      if (!effort.spendOn(cell)) break;
       this.expand(cell, layout.xOf(cell), layout.yOf(cell));
     }
+    return false;
   }
 
   private expand(cell: number, x: number, y: number): void {
@@ -149,9 +146,9 @@ export class JumpSearch {
       state.queue.push(cell, cost + this.estimate.at(cell, x, y));
   }
 
-  private writePath(outcome: Outcome): void {
+  private writeTrail(): void {
     const { layout, trail, view } = this.kit;
-    trail.begin(outcome.path, this.goal);
+    trail.begin(this.goal);
     for (let word = this.state.parentOf(this.goal); word !== NONE; word = this.state.parentOf(word >> 3)) {
       const x = layout.xOf(word >> 3);
       const y = layout.yOf(word >> 3);
@@ -164,7 +161,5 @@ export class JumpSearch {
       );
       trail.backTo(x, y);
     }
-    outcome.status = 'found';
-    outcome.cost = trail.cost;
   }
 }

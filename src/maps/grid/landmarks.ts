@@ -4,8 +4,10 @@ import type { Layout } from './geometry.js';
 import * as geometry from './geometry.js';
 import { costMask, type GridView } from './grid-data.js';
 import * as gridIndexes from './grid-indexes.js';
+import { Movement } from './movement.js';
+import { LEVEL, ONWARD_STEPS } from './onward-steps.js';
 
-const { DIAGONAL, lowestBit, ONWARD_STEPS, STEP_LENGTHS, STRAIGHT } = geometry;
+const { DIAGONAL, lowestBit, STEP_LENGTHS, STRAIGHT } = geometry;
 const { LANDMARKS } = gridIndexes;
 
 export type Landmarks = {
@@ -18,11 +20,21 @@ export type Landmarks = {
 const NEAREST = 2 ** 30 - 1;
 const DEAREST_STEP = 32;
 const CELLS_PER_STEP = 20_000;
+const LEVEL_STEPS = ONWARD_STEPS.subarray(LEVEL);
 const COST_SAMPLES = 1000;
 
 /**
- * Distances from landmarks that lie far apart (Goldberg and Harrelson's ALT). A step counts as the cheaper
- * of its two cells, rounded down and capped, so that one table is a lower bound in both directions.
+ * A step pays for the cell it enters, so it costs more one way than the other. Moving half a straight step
+ * of each cell's cost from entering it to leaving it makes the two ways nearly equal, and an estimate need
+ * only put that back at its two ends. A link pays for neither of its cells, so it would come out negative.
+ */
+export function tiltOf({ arrays }: GridView): number {
+  return arrays.linkCosts.length > 0 ? 0 : STRAIGHT / 2;
+}
+
+/**
+ * Distances from landmarks that lie far apart (Goldberg and Harrelson's ALT). Every way counts as two-way,
+ * at the lesser of its two tilted costs, rounded down and capped, so one table bounds both directions.
  */
 export function* buildLandmarks(layout: Layout, view: GridView, spare: Arrays): Steps<Landmarks> {
   const nearness = allocate(Int32Array, LANDMARKS * layout.cells, spare.nearness);
@@ -31,9 +43,9 @@ export function* buildLandmarks(layout: Layout, view: GridView, spare: Arrays): 
   const longRoute = 8 * (layout.width + layout.height) * DIAGONAL * usualCost;
   const unit = 2 ** Math.floor(Math.log2(Math.max(view.facts.cheapest, longRoute / NEAREST)));
   const flood = new LandmarkFlood(layout, view, nearness, 1 / unit, (STRAIGHT * usualCost) / unit);
-  const { steps } = view.arrays;
+  const { open } = view.arrays;
   for (let cell = 0, work = 0; cell < layout.cells; cell++) {
-    const isNewIsland = steps[cell] !== 0 && nearness[LANDMARKS * cell] === 0;
+    const isNewIsland = open[cell] === 1 && nearness[LANDMARKS * cell] === 0;
     // An island's first cell lies on its rim. Each further landmark is the cell farthest from the others.
     for (let landmark = 0; isNewIsland && landmark < LANDMARKS; landmark++) {
       flood.begin(landmark, landmark === 0 ? cell : flood.remotest);
@@ -72,6 +84,7 @@ class LandmarkFlood {
   private frontLength = 0;
   private frontNearness = 0;
   private readonly offsets: Int32Array;
+  private readonly movement: Movement;
   private readonly view: GridView;
   private readonly nearness: Int32Array;
   private readonly lengths: Float64Array;
@@ -80,6 +93,7 @@ class LandmarkFlood {
   constructor(layout: Layout, view: GridView, nearness: Int32Array, scale: number, usualStep: number) {
     this.offsets = layout.offsets;
     this.view = view;
+    this.movement = new Movement(layout, view.arrays, view.facts);
     this.nearness = nearness;
     this.lengths = Float64Array.from(STEP_LENGTHS, (length) => length * scale);
     this.usualStep = Math.ceil(usualStep);
@@ -100,11 +114,13 @@ class LandmarkFlood {
 
   /** Returns how many cells it looked at. */
   wave(): number {
-    while (this.nextFront.length < 8 * this.frontLength) this.nextFront = doubled(this.nextFront);
+    const room = 8 * this.frontLength + 4 * this.view.arrays.linkCosts.length;
+    while (this.nextFront.length < room) this.nextFront = doubled(this.nextFront);
     const { front, nextFront, frontLength, nearness, landmark, offsets, lengths } = this;
     const { steps, costs } = this.view.arrays;
-    const isUniform = this.view.facts.uniformCost > 0;
-    const onward = ONWARD_STEPS.uniform;
+    const { isPlain, uniformCost } = this.view.facts;
+    const isUniform = isPlain && uniformCost > 0;
+    const tilt = tiltOf(this.view) * (lengths[0] / STRAIGHT);
     const mask = costMask(costs);
     const dearestStep = DEAREST_STEP * this.usualStep;
     const edge = this.frontNearness - this.usualStep;
@@ -120,12 +136,16 @@ class LandmarkFlood {
         continue;
       }
       const cost = costs[cell & mask];
-      let legal = steps[cell];
-      if (isUniform && near < NEAREST) legal &= onward[((entry & 7) << 8) | steps[cell - offsets[entry & 7]]];
+      if (!isPlain) length = this.followLinks(cell, near, length);
+      let legal = isPlain ? steps[cell] : this.movement.stepsEitherWay(cell);
+      if (isUniform && near < NEAREST)
+        legal &= LEVEL_STEPS[((entry & 7) << 8) | steps[cell - offsets[entry & 7]]];
       for (; legal !== 0; legal &= legal - 1) {
         const direction = lowestBit(legal);
         const next = cell + offsets[direction];
-        const step = Math.min(lengths[direction] * Math.min(cost, costs[next & mask]), dearestStep) | 0;
+        const nextCost = costs[next & mask];
+        const price = lengths[direction] * Math.min(cost, nextCost) + tilt * Math.abs(cost - nextCost);
+        const step = Math.min(price, dearestStep) | 0;
         const reached = step < near ? near - step : 1;
         if (reached <= nearness[LANDMARKS * next + landmark]) continue;
         nearness[LANDMARKS * next + landmark] = reached;
@@ -142,6 +162,23 @@ class LandmarkFlood {
     this.nextFront = front;
     this.frontLength = length;
     return frontLength / 2;
+  }
+
+  /** Returns the new length of the next front. */
+  private followLinks(cell: number, near: number, frontLength: number): number {
+    const { movement, nearness, landmark, nextFront } = this;
+    let length = frontLength;
+    for (const { cell: next, cost } of [...movement.jumpsAt(cell), ...movement.jumpsAt(cell, true)]) {
+      const reached = Math.max(
+        near - Math.floor(Math.min(this.lengths[0] * cost, DEAREST_STEP * this.usualStep)),
+        1,
+      );
+      if (reached <= nearness[LANDMARKS * next + landmark]) continue;
+      nearness[LANDMARKS * next + landmark] = reached;
+      nextFront[length++] = next << 3;
+      nextFront[length++] = reached;
+    }
+    return length;
   }
 
   private consider(cell: number): void {

@@ -1,97 +1,170 @@
 import type { Arrays } from '../../core/arrays.js';
 import { isList } from '../../core/checks.js';
-import { expected, problem } from '../../core/errors.js';
+import { expected } from '../../core/errors.js';
 import type { NumberList } from '../../core/number-list.js';
 import { BYTES_PER_NODE } from '../../core/search-state.js';
 import { EditLog } from '../edit-log.js';
 import type { EditCheck, IndexPlan, Journal, LiveMap, Refusal } from '../map-kind.js';
 import type { Settings } from '../query.js';
-import { type Box, Layout } from './geometry.js';
-import { isPathClear, staysUnreachable } from './grid-checks.js';
-import type { GridArrays, GridFacts } from './grid-data.js';
+import { type Box, type Cell, Layout } from './geometry.js';
+import { arrivalGap, gapToGoals, refusalOf } from './goals.js';
+import { isPathClear, staysShort } from './grid-checks.js';
+import type { GridFacts } from './grid-data.js';
 import { checkGridEdit } from './grid-edits.js';
+import { GridField } from './grid-field.js';
 import { gridIndexes } from './grid-indexes.js';
 import { GridMap, type GridRules, type GridTypes } from './grid-map.js';
-import { GridPath } from './grid-path.js';
+import { GridPath, pointX, pointY } from './grid-path.js';
+import { checkGridSettings, crowdSizeFor } from './grid-settings.js';
+import { followLine, Line } from './line.js';
 import { Movement } from './movement.js';
 import { PaddedGrid } from './padded-grid.js';
-import { refusalOf } from './refusals.js';
+import { layOutPassages, type PassageArrays } from './passages.js';
+import { checkCell, type Placement } from './placement.js';
+
+export interface GridHit {
+  /** The wall, or the cell beyond a barrier or beyond the grid's edge. */
+  cell: Cell;
+  /** Where the ray meets it, with cell centres at whole numbers. */
+  point: [number, number];
+  distance: number;
+}
 
 /** The main thread's side of a grid. */
 export class LiveGrid implements LiveMap<GridTypes> {
-  readonly fixed: Arrays = {};
-  readonly arrays: GridArrays;
+  readonly fixed: PassageArrays;
+  readonly arrays: Arrays;
   readonly scratchBytes: number;
+  onIndexWanted: (() => void) | undefined;
   private readonly layout: Layout;
   private readonly rules: GridRules;
+  private readonly placement: Placement;
   private readonly grid: PaddedGrid;
-  private readonly movement: Movement;
+  private readonly movements: Map<number, Movement> = new Map();
   private readonly blocked: EditLog<Box> = new EditLog();
   private readonly opened: EditLog<Box> = new EditLog();
+  private present: GridFacts;
+  private wantsPortals = false;
 
-  constructor({ width, height, cells, rules }: GridMap) {
+  constructor({ width, height, cells, rules, placement }: GridMap) {
     this.layout = new Layout(width, height);
     this.rules = rules;
-    this.grid = new PaddedGrid(this.layout, cells, rules);
+    this.placement = placement;
+    this.fixed = layOutPassages(this.layout, placement, rules.barriers, rules.links);
+    this.grid = new PaddedGrid(this.layout, cells, rules, this.fixed.barred);
     this.arrays = this.grid.arrays;
-    this.movement = new Movement(this.layout, this.arrays);
+    this.present = this.grid.facts();
     this.scratchBytes = BYTES_PER_NODE * this.layout.cells;
   }
 
   facts(): GridFacts {
-    return this.grid.facts();
+    return this.present;
   }
 
   indexes(): IndexPlan[] {
-    return gridIndexes(this.layout.cells, this.facts());
+    return gridIndexes(this.layout.cells, this.present, this.wantsPortals);
+  }
+
+  isOnePlace(value: unknown): boolean {
+    return isList(value) && typeof value[0] === 'number';
   }
 
   writePlace(place: unknown, field: string, output: NumberList): void {
-    if (!isList(place) || place.length !== 2 || !Number.isInteger(place[0]) || !Number.isInteger(place[1])) {
-      throw expected(field, 'a cell [x, y] of whole numbers', place);
-    }
-    output.push(place[0] as number);
-    output.push(place[1] as number);
+    const cell = checkCell(place, field);
+    output.push(cell[0] - this.placement.firstX);
+    output.push(cell[1] - this.placement.firstY);
   }
 
-  checkSettings({ algorithm }: Readonly<Settings>): void {
-    if (algorithm === 'jps' && !this.facts().uniformCost) {
-      throw problem('algorithm: "jps" needs a grid whose open cells all cost the same');
-    }
+  admit(settings: Readonly<Settings>): void {
+    checkGridSettings(settings, this.present);
+    if (!settings.approximate || this.wantsPortals) return;
+    this.wantsPortals = true;
+    this.onIndexWanted?.();
+  }
+
+  crowdSize(settings: Readonly<Settings>): number {
+    return crowdSizeFor(settings, this.present);
+  }
+
+  searchArea(values: Float64Array, from: number, to: number): number {
+    return (values[from] - values[to]) ** 2 + (values[from + 1] - values[to + 1]) ** 2;
   }
 
   readPath(values: Float64Array, start: number, end: number): GridPath {
-    return new GridPath(values, start, end);
+    return new GridPath(values, start, end, this.placement);
+  }
+
+  readTrace(values: Float64Array): Cell[] {
+    return Array.from(values, (point) => [
+      this.placement.firstX + pointX(point),
+      this.placement.firstY + pointY(point),
+    ]);
+  }
+
+  readField(arrays: Arrays, version: number): GridField {
+    return new GridField(arrays, version, this.placement);
   }
 
   checkEdits(edits: readonly unknown[], check: EditCheck): (journal: Journal) => void {
-    const checked = edits.map((edit, index) => check(index, () => checkGridEdit(edit, this.layout)));
+    const checked = edits.map((edit, index) => check(index, () => checkGridEdit(edit, this.placement)));
     return (journal) => {
       for (const edit of checked) {
         this.grid.apply(edit, journal);
         if (edit.action === 'block') this.blocked.add(journal.version, edit.box);
         if (edit.action === 'open') this.opened.add(journal.version, edit.box);
       }
+      this.present = this.grid.facts();
     };
   }
 
   isClear(path: unknown, clearAt?: number): boolean {
     if (!(path instanceof GridPath)) throw expected('route', 'a route on a grid', path);
-    return isPathClear(this.movement, path, clearAt === undefined ? undefined : this.blocked.since(clearAt));
-  }
-
-  stillRefuses({ query, status, version, reached }: Refusal): boolean {
-    const refusal = refusalOf(this.movement, query);
-    if (refusal || (status !== 'unreachable' && status !== 'partial')) return refusal === status;
-    const opened = this.opened.since(version);
-    if (!opened) return false;
-    return (
-      opened.length === 0 ||
-      (reached !== undefined && staysUnreachable(this.movement, query, opened, reached))
+    const { packed } = path;
+    return isPathClear(
+      this.movementOf(packed.size),
+      packed,
+      clearAt === undefined ? undefined : this.blocked.since(clearAt),
     );
   }
 
+  stillRefuses({ query, status, version, path, reached }: Refusal): boolean {
+    const movement = this.movementOf(query.settings.size);
+    const refusal = refusalOf(movement, query);
+    if (refusal || (status !== 'unreachable' && status !== 'partial')) return refusal === status;
+    const opened = this.opened.since(version);
+    if (!opened || !reached) return opened?.length === 0;
+    const end = path instanceof GridPath ? path.packed.values[path.packed.last] : undefined;
+    const gap = end === undefined ? arrivalGap(query) : gapToGoals(query, pointX(end), pointY(end)) - 1;
+    return staysShort(movement, query, gap, opened, reached);
+  }
+
+  raycast(from: unknown, to: unknown): GridHit | null {
+    const { layout } = this;
+    const { firstX, firstY } = this.placement;
+    const [x, y] = checkCell(from, 'from');
+    const [toX, toY] = checkCell(to, 'to');
+    const movement = this.movementOf(1);
+    if (!movement.fitsAt(x - firstX, y - firstY)) return { cell: [x, y], point: [x, y], distance: 0 };
+    const line = new Line(x - firstX, y - firstY, toX - firstX, toY - firstY);
+    const obstacle = followLine(movement, line);
+    if (obstacle < 0) return null;
+    return {
+      cell: [firstX + layout.xOf(obstacle), firstY + layout.yOf(obstacle)],
+      point: [x + line.enteredAt * (toX - x), y + line.enteredAt * (toY - y)],
+      distance: line.enteredAt * Math.hypot(toX - x, toY - y),
+    };
+  }
+
   toMap(): GridMap {
-    return new GridMap(this.grid.toCells(), this.rules);
+    return new GridMap(this.grid.toCells(), this.rules, this.placement);
+  }
+
+  private movementOf(size: number): Movement {
+    let movement = this.movements.get(size);
+    if (!movement) {
+      movement = new Movement(this.layout, { ...this.fixed, ...this.grid.arrays }, this.rules, size);
+      this.movements.set(size, movement);
+    }
+    return movement;
   }
 }

@@ -1,8 +1,9 @@
 import type { Journal } from '../map-kind.js';
+import { Clustering } from './clusters.js';
 import { CostRange } from './cost-range.js';
 import { DerivedLayers } from './derived-layers.js';
 import type { Layout } from './geometry.js';
-import { costMask, type GridArrays, type GridFacts } from './grid-data.js';
+import { type CellArrays, costMask, type GridFacts } from './grid-data.js';
 import type { CheckedEdit } from './grid-edits.js';
 import type { GridCells, GridRules } from './grid-map.js';
 
@@ -11,18 +12,20 @@ const MOST_TURNS_FOR_SCANS = 0.3;
 
 /** A grid in the form that searches read, and that edits change in place. */
 export class PaddedGrid {
-  readonly arrays: GridArrays;
+  readonly arrays: CellArrays;
   private readonly layout: Layout;
   private readonly rules: GridRules;
   private readonly derived: DerivedLayers;
+  private readonly clustering: Clustering;
   private readonly range: CostRange = new CostRange();
   private readonly isCluttered: boolean;
 
-  constructor(layout: Layout, cells: GridCells, rules: GridRules) {
+  constructor(layout: Layout, cells: GridCells, rules: GridRules, barred: Uint8Array) {
     const { width, height } = layout;
     this.layout = layout;
     this.rules = rules;
-    this.derived = new DerivedLayers(layout, rules);
+    this.derived = new DerivedLayers(layout, rules, barred);
+    this.clustering = new Clustering(layout);
     const open = new Uint8Array(layout.cells);
     const costs = new Float64Array(cells.costs ? layout.cells : 1).fill(1);
     let openCells = 0;
@@ -36,16 +39,35 @@ export class PaddedGrid {
       }
     }
     const stops = new Int32Array(this.derived.scanLines.words).fill(-1);
-    this.arrays = { open, costs, steps: new Uint8Array(layout.cells), stops };
+    this.arrays = {
+      open,
+      costs,
+      level: new Uint8Array(costs.length).fill(1),
+      steps: new Uint8Array(layout.cells),
+      stops,
+      editedAt: new Int32Array(this.clustering.count),
+    };
+    this.derived.writeLevel(this.arrays, layout.whole);
     this.derived.writeSteps(this.arrays, layout.whole);
     this.isCluttered = this.derived.writeStops(this.arrays, layout.whole) > MOST_TURNS_FOR_SCANS * openCells;
   }
 
   facts(): GridFacts {
     const { width, height } = this.layout;
-    const { moves, corners } = this.rules;
+    const { moves, corners, barriers, links } = this.rules;
+    const isPlain = barriers.length + links.length === 0;
     const { cheapest, dearest, uniformCost } = this.range;
-    return { width, height, moves, corners, cheapest, dearest, uniformCost, isCluttered: this.isCluttered };
+    return {
+      width,
+      height,
+      moves,
+      corners,
+      cheapest,
+      dearest,
+      uniformCost,
+      isPlain,
+      isCluttered: this.isCluttered,
+    };
   }
 
   apply({ action, box, cost }: CheckedEdit, journal: Journal): void {
@@ -53,6 +75,7 @@ export class PaddedGrid {
     if (action === 'paint' && arrays.costs.length === 1) {
       if (cost === 1) return;
       journal.replace('costs', new Float64Array(layout.cells).fill(1));
+      journal.replace('level', new Uint8Array(layout.cells).fill(1));
     }
     const { open, costs } = arrays;
     const costOf = (cell: number): number => (open[cell] ? costs[cell & costMask(costs)] : Infinity);
@@ -70,7 +93,12 @@ export class PaddedGrid {
         journal.noteCost(cell, before, after);
       }
     }
-    if (action !== 'paint') this.derived.update(arrays, box, journal);
+    this.clustering.forEachRun(box, (start, end) => {
+      journal.touch('editedAt', start, end);
+      arrays.editedAt.fill(journal.version, start, end);
+    });
+    if (action === 'paint') this.derived.updateLevel(arrays, box, journal);
+    else this.derived.update(arrays, box, journal);
   }
 
   toCells(): GridCells {

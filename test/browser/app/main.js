@@ -8,7 +8,7 @@ globalThis.Worker = class extends Worker {
   }
 };
 
-const plain = (route) => ({ ...route, path: route.path?.cells() });
+const plain = (route) => ({ ...route, error: route.error?.message, path: route.path?.cells() });
 
 /** Plays rounds of edits with a batch, a stream and frame requests in each, and loses a worker on the way. */
 globalThis.play = async (description, rounds) => {

@@ -1,0 +1,100 @@
+import type { NumberList } from '../../core/number-list.js';
+import { type FieldQuery, Outcome, PLACE_NUMBERS, type Query, singleQuery } from '../query.js';
+import { BestFirst, measureOf, TRUE_COST } from './best-first.js';
+import type { FieldArrays } from './grid-field.js';
+import { packPoint } from './grid-path.js';
+import type { Movement } from './movement.js';
+import type { Router } from './router.js';
+import type { SearchKit } from './search-kit.js';
+
+/** A cell at exactly `maxCost` stays in range although sums round. */
+const ROUNDING = 1 + 1e-9;
+/** How many steps of a flood take as long as one expansion of a guided search. */
+const EXPANSION_WEIGHT = { jumps: 6, astar: 2 };
+
+/** The cell of each place, or -1 where the unit does not fit. */
+function cellsOf(movement: Movement, values: Float64Array, start: number, count: number): number[] {
+  return Array.from({ length: count }, (_, index) => {
+    const [x, y] = values.subarray(start + PLACE_NUMBERS * index);
+    return movement.fitsAt(x, y) ? movement.layout.cellAt(x | 0, y | 0) : -1;
+  });
+}
+
+export function spreadField(
+  kit: SearchKit,
+  movement: Movement,
+  { places, backward, maxCost }: FieldQuery,
+): FieldArrays {
+  const { layout, state } = kit;
+  const starts = cellsOf(movement, places, 0, places.length / PLACE_NUMBERS).filter((cell) => cell >= 0);
+  const isBeyond = (cell: number): boolean => state.costOf(cell) > maxCost * ROUNDING;
+  let [left, top, right, bottom] = [layout.width, layout.height, -1, -1];
+  kit.effort.begin(Infinity, undefined);
+  kit.estimate.aim(starts, 'zero');
+  const search = new BestFirst(kit, movement, TRUE_COST, starts, backward);
+  search.advance((cell) => {
+    left = Math.min(left, layout.xOf(cell));
+    right = Math.max(right, layout.xOf(cell));
+    top = Math.min(top, layout.yOf(cell));
+    bottom = Math.max(bottom, layout.yOf(cell));
+    return isBeyond(cell);
+  });
+  const width = Math.max(0, right - left + 1);
+  const costs = new Float64Array(width * Math.max(0, bottom - top + 1)).fill(Infinity);
+  const nexts = new Int32Array(costs.length).fill(-1);
+  for (let y = top, index = 0; y <= bottom; y++) {
+    for (let cell = layout.cellAt(left, y); cell <= layout.cellAt(right, y); cell++, index++) {
+      if (!state.isSettled(cell) || isBeyond(cell)) continue;
+      const parent = search.parentOf(cell);
+      costs[index] = state.costOf(cell);
+      if (parent >= 0) nexts[index] = packPoint(layout.xOf(parent), layout.yOf(parent));
+    }
+  }
+  return { frame: Int32Array.of(left, top, width), costs, nexts };
+}
+
+/** The cost from the query's start to each of its goals: by routes while they look cheaper, then by one flood. */
+export function writeCosts(kit: SearchKit, router: Router, query: Query, output: NumberList): void {
+  const { settings, goalCount } = query;
+  const { algorithm, turnCost, smooth, within, nearest, maxExpansions } = settings;
+  const mayFlood =
+    algorithm === 'auto' &&
+    turnCost === 0 &&
+    !smooth &&
+    within === undefined &&
+    !nearest &&
+    maxExpansions === Infinity;
+  const weight = EXPANSION_WEIGHT[router.jumpsPay ? 'jumps' : 'astar'];
+  const outcome = new Outcome();
+  let work = 0;
+  for (let goal = 0; goal < goalCount; goal++) {
+    if (mayFlood && work * (goalCount - goal) > goal * kit.layout.cells) {
+      floodCosts(kit, router, query, goal, output);
+      return;
+    }
+    outcome.clear();
+    router.route(singleQuery(query, goal), outcome);
+    work += weight * outcome.expansions;
+    output.push(outcome.status === 'found' ? outcome.cost : Infinity);
+  }
+}
+
+function floodCosts(
+  kit: SearchKit,
+  router: Router,
+  { values, from, goals, goalCount }: Query,
+  first: number,
+  output: NumberList,
+): void {
+  const { movement } = router;
+  const [start] = cellsOf(movement, values, from, 1);
+  kit.effort.begin(Infinity, undefined);
+  kit.estimate.aim([start], 'zero');
+  const search = new BestFirst(kit, movement, measureOf('dijkstra'), [start]);
+  for (const goal of cellsOf(movement, values, goals + PLACE_NUMBERS * first, goalCount - first)) {
+    const isReached =
+      goal >= 0 && router.mayReach(start, goal) && (kit.state.isSettled(goal) || search.advance(goal) >= 0);
+    if (isReached) search.writeTrail(goal);
+    output.push(isReached ? kit.trail.cost : Infinity);
+  }
+}

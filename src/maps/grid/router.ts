@@ -1,0 +1,200 @@
+import type { Outcome, Query, Settings } from '../query.js';
+import { Region } from '../region.js';
+import { BestFirst, goalTest, measureOf } from './best-first.js';
+import { CLUSTER_STEP } from './clusters.js';
+import type { Components } from './components.js';
+import {
+  arrivalGap,
+  cellsClosestToGoals,
+  cellsNearGoals,
+  closestGoal,
+  gapToGoals,
+  refusalOf,
+} from './goals.js';
+import { packPoint } from './grid-path.js';
+import { JumpSearch } from './jump-search.js';
+import { Movement } from './movement.js';
+import type { PortalSearch } from './portal-search.js';
+import type { SearchKit } from './search-kit.js';
+import { smooth } from './smoothing.js';
+import { TurningSearch } from './turning-search.js';
+
+/** Up to this many goals, a jump search to each beats one A* search to all. */
+const MOST_JUMP_GOALS = 12;
+/** On a shorter trip, the detour through a portal could be a large share of the cost. */
+const SHORTEST_BY_PORTALS = 1.25 * CLUSTER_STEP;
+
+/** Answers trips for units of one size: it refuses what needs no search, and chooses the method for the rest. */
+export class Router {
+  readonly movement: Movement;
+  /** Whether `auto` would use jump point search. */
+  readonly jumpsPay: boolean;
+  private readonly kit: SearchKit;
+  private readonly jumpSearch: JumpSearch | undefined;
+  private readonly portalSearch: PortalSearch | undefined;
+  private readonly labels: Int32Array | undefined;
+  private lastRegion: { start: number; region: Region } | undefined;
+  private crowd: { goal: number; search: BestFirst } | undefined;
+
+  constructor(kit: SearchKit, size: number, portalSearch: PortalSearch | undefined) {
+    const { facts, arrays, indexes } = kit.view;
+    const isPlain = facts.isPlain && size === 1;
+    this.kit = kit;
+    this.movement = new Movement(kit.layout, arrays, facts, size);
+    this.jumpSearch = isPlain && facts.uniformCost > 0 ? new JumpSearch(kit) : undefined;
+    this.jumpsPay = this.jumpSearch !== undefined && (!facts.isCluttered || indexes.jumps !== undefined);
+    this.portalSearch = isPlain ? portalSearch : undefined;
+    this.labels = (indexes.components as Components | undefined)?.labels;
+  }
+
+  /** False only where the components prove that there is no route. */
+  mayReach(start: number, cell: number): boolean {
+    return this.movement.fits(cell) && (!this.labels || this.labels[start] === this.labels[cell]);
+  }
+
+  regionAround(start: number): Region {
+    const { layout, view } = this.kit;
+    const last = this.lastRegion;
+    // Where every step can be taken back, all the cells of a region have that same region.
+    if (last && (view.facts.isPlain ? last.region.has(start) : last.start === start)) return last.region;
+    const region = Region.around(start, layout.cells, (cell, visit) =>
+      this.movement.forEachNext(cell, visit),
+    );
+    this.lastRegion = { start, region };
+    return region;
+  }
+
+  route(query: Query, outcome: Outcome): void {
+    const { settings, values, from } = query;
+    const { layout, effort } = this.kit;
+    const refusal = refusalOf(this.movement, query);
+    if (refusal) {
+      outcome.status = refusal;
+      return;
+    }
+    effort.begin(settings.maxExpansions, settings.trace ? outcome.trace : undefined);
+    const start = layout.cellAt(values[from] | 0, values[from + 1] | 0);
+    if (this.search(start, this.arrivalCells(start, query), query)) outcome.status = 'found';
+    else if (settings.nearest && !effort.isSpent && this.approach(start, query)) outcome.status = 'partial';
+    else if (effort.isSpent) outcome.status = 'limit-reached';
+    if (outcome.status === 'found' || outcome.status === 'partial') this.report(query, outcome);
+    outcome.expansions = effort.expansions;
+    const { values: traced, length } = outcome.trace;
+    for (let index = 0; index < length; index++)
+      traced[index] = packPoint(layout.xOf(traced[index]), layout.yOf(traced[index]));
+  }
+
+  private arrivalCells(start: number, query: Query): number[] {
+    const { layout } = this.kit;
+    const { settings, values, from, goals, goalCount } = query;
+    if (goalCount === 1 && settings.within === undefined && !settings.nearest) {
+      const goal = layout.cellAt(values[goals] | 0, values[goals + 1] | 0);
+      return this.mayReach(start, goal) ? [goal] : [];
+    }
+    const gap = arrivalGap(query);
+    if (gapToGoals(query, values[from], values[from + 1]) <= gap) return [start];
+    return cellsNearGoals(layout, query, gap, (cell) => this.mayReach(start, cell));
+  }
+
+  /** Tries the closest cells that may be reachable, and floods the map only if they are not. */
+  private approach(start: number, query: Query): boolean {
+    const { layout, effort } = this.kit;
+    const closest = (test: (cell: number) => boolean): number[] => cellsClosestToGoals(layout, query, test);
+    const likely = closest((cell) => this.mayReach(start, cell));
+    const wasTried =
+      likely.length === 0 ||
+      gapToGoals(query, layout.xOf(likely[0]), layout.yOf(likely[0])) <= arrivalGap(query);
+    if (!wasTried && this.search(start, likely, query)) return true;
+    if (effort.isSpent) return false;
+    const region = this.regionAround(start);
+    return this.search(
+      start,
+      closest((cell) => region.has(cell)),
+      query,
+    );
+  }
+
+  /** Writes the trail to the cheapest goal, or returns false. */
+  private search(start: number, goals: readonly number[], { settings, crowd }: Query): boolean {
+    if (goals.length === 0) return false;
+    const { kit, movement, jumpSearch, portalSearch } = this;
+    const { algorithm, turnCost, approximate } = settings;
+    if (
+      crowd === 'member' ||
+      (crowd === 'guest' && this.crowd?.goal === goals[0] && this.crowd.search.isIntact)
+    ) {
+      return this.followCrowd(start, goals[0]);
+    }
+    const prefersJumps =
+      algorithm === 'auto' && this.jumpsPay && goals.length <= MOST_JUMP_GOALS && turnCost === 0;
+    if (jumpSearch && (algorithm === 'jps' || prefersJumps))
+      return this.jumpToCheapest(jumpSearch, start, goals, settings);
+    const isBlind = algorithm === 'dijkstra' || algorithm === 'bfs' || algorithm === 'dfs';
+    kit.estimate.aim(goals, isBlind ? 'zero' : settings.heuristic);
+    if (turnCost > 0) return new TurningSearch(kit, movement, turnCost, goals).run(start);
+    if (approximate && portalSearch && goals.length === 1 && this.isFar(start, goals[0]))
+      return portalSearch.run(start, goals[0]);
+    const search = new BestFirst(kit, movement, measureOf(algorithm), [start]);
+    const end = search.advance(goalTest(goals));
+    if (end >= 0) search.writeTrail(end);
+    return end >= 0;
+  }
+
+  private isFar(start: number, goal: number): boolean {
+    const { layout } = this.kit;
+    const across = Math.abs(layout.xOf(start) - layout.xOf(goal));
+    return Math.max(across, Math.abs(layout.yOf(start) - layout.yOf(goal))) > SHORTEST_BY_PORTALS;
+  }
+
+  private jumpToCheapest(
+    search: JumpSearch,
+    start: number,
+    goals: readonly number[],
+    { heuristic }: Settings,
+  ): boolean {
+    const { estimate, trail, effort } = this.kit;
+    let cheapest = goals[0];
+    if (goals.length > 1) {
+      const costs = goals.map((goal) => {
+        estimate.aim([goal], heuristic);
+        return search.run(start, goal) ? trail.cost : Infinity;
+      });
+      const least = costs.reduce((first, second) => Math.min(first, second));
+      if (effort.isSpent || least === Infinity) return false;
+      cheapest = goals[costs.indexOf(least)];
+    }
+    estimate.aim([cheapest], heuristic);
+    return search.run(start, cheapest);
+  }
+
+  /** One backward search from the goal serves every trip to it, and goes on only as far as each needs. */
+  private followCrowd(start: number, goal: number): boolean {
+    const { kit } = this;
+    kit.estimate.aim([goal], 'zero');
+    if (this.crowd?.goal !== goal || !this.crowd.search.isIntact) {
+      this.crowd = { goal, search: new BestFirst(kit, this.movement, measureOf('dijkstra'), [goal], true) };
+    }
+    const { search } = this.crowd;
+    if (!kit.state.isSettled(start) && search.advance(start) < 0) return false;
+    search.writeTrail(start);
+    return true;
+  }
+
+  private report(query: Query, outcome: Outcome): void {
+    const { settings } = query;
+    const { layout, view, trail, estimate } = this.kit;
+    const { algorithm } = settings;
+    const { moves, uniformCost } = view.facts;
+    const stepsAreEqual = moves === 4 && uniformCost > 0 && !this.movement.hasLinks;
+    const findsCheapest =
+      algorithm === 'bfs'
+        ? stepsAreEqual
+        : algorithm !== 'dfs' && algorithm !== 'greedy' && estimate.isAdmissible;
+    outcome.exact = findsCheapest && !settings.smooth && !settings.approximate;
+    outcome.cost = trail.cost + trail.turns * settings.turnCost;
+    if (query.goalCount > 1) outcome.goal = closestGoal(query, layout.xOf(trail.end), layout.yOf(trail.end));
+    if (settings.smooth) outcome.cost -= smooth(trail, this.movement, view.arrays.costs);
+    outcome.path.push(this.movement.size);
+    outcome.path.append(trail.points.values, 0, trail.points.length);
+  }
+}

@@ -1,0 +1,62 @@
+import { readQuery, setCrowd } from '../jobs/trip.js';
+import type { LiveMap } from '../maps/map-kind.js';
+import type { Query } from '../maps/query.js';
+
+interface Crowd {
+  /** What its trips would cost if each were searched alone. */
+  area: number;
+  /** Its trips all take this rank, so that they run together and one search serves them. */
+  rank: number;
+}
+
+/** Members run just before the trips that came too early to be known as members. */
+const HEAD_START = 1e-6;
+
+/**
+ * Finds the trips that are cheaper to answer from one backward search from their common goal. The choice
+ * is made here, from the trips alone, so that it does not depend on timing.
+ */
+export class Crowds {
+  private readonly map: LiveMap;
+  private readonly allowsGuests: boolean;
+  private readonly crowds: Map<string, Crowd> = new Map();
+
+  constructor(map: LiveMap, deterministic: boolean) {
+    this.map = map;
+    this.allowsGuests = !deterministic;
+  }
+
+  /** Notes a trip, and returns whether its crowd now has members. Only trips of one `tier` are put together. */
+  count(values: Float64Array, start: number, rank: number, tier = 0): boolean {
+    const query = readQuery(values, start);
+    const crowd = this.crowdOf(query, tier);
+    if (!crowd) return false;
+    crowd.area += this.map.searchArea(values, query.from, query.goals);
+    crowd.rank = Math.min(crowd.rank, rank);
+    return this.isMember(query, crowd);
+  }
+
+  /** Marks the record of a trip that was counted, and returns the rank to run it at. */
+  place(values: Float64Array, start: number, rank: number, tier = 0): number {
+    const query = readQuery(values, start);
+    const crowd = this.crowdOf(query, tier);
+    const isMember = crowd !== undefined && this.isMember(query, crowd);
+    setCrowd(values, start, isMember ? 'member' : crowd && this.allowsGuests ? 'guest' : undefined);
+    return crowd ? crowd.rank - (isMember ? HEAD_START : 0) : rank;
+  }
+
+  /** A trip much longer than the others would drag the shared search far out, so it goes alone. */
+  private isMember({ settings, values, from, goals }: Query, crowd: Crowd): boolean {
+    return crowd.area > this.map.crowdSize(settings) * this.map.searchArea(values, from, goals);
+  }
+
+  private crowdOf({ settings, values, goals, goalCount }: Query, tier: number): Crowd | undefined {
+    if (goalCount !== 1 || this.map.crowdSize(settings) === Infinity) return undefined;
+    const { algorithm, heuristic, maxExpansions, turnCost, nearest, within, trace, size } = settings;
+    const isUsual = algorithm === 'auto' && !heuristic && maxExpansions === Infinity && turnCost === 0;
+    if (!isUsual || nearest || within !== undefined || trace) return undefined;
+    const key = `${values[goals]} ${values[goals + 1]} ${size} ${tier}`;
+    if (!this.crowds.has(key)) this.crowds.set(key, { area: 0, rank: Infinity });
+    return this.crowds.get(key);
+  }
+}
