@@ -1,7 +1,11 @@
 // What the Node and browser entries have in common.
 export { type ErrorCode, WayfleetError } from './core/errors.js';
+export type { Id } from './core/ids.js';
 export type { FailedRoute, FoundRoute, NoRoute, Route } from './jobs/route.js';
 export type { Trip } from './jobs/trip.js';
+export { type GraphEdge, type GraphNode, type GraphOptions, graph } from './maps/graph/graph.js';
+export type { GraphEdit, GraphMap, GraphTypes } from './maps/graph/graph-map.js';
+export type { GraphPath } from './maps/graph/graph-path.js';
 export type { Cell, Corners, Moves } from './maps/grid/geometry.js';
 export { type GridOptions, grid } from './maps/grid/grid.js';
 export type { Area, GridEdit } from './maps/grid/grid-edits.js';

@@ -1,4 +1,5 @@
 import type { GridMap } from 'wayfleet';
+import { runToEnd } from '../../dist/src/core/steps.js';
 import { createEngine } from '../../dist/src/maps/grid/engine.js';
 import { DEFAULT_SETTINGS, Outcome, queryOf } from '../../dist/src/maps/query.js';
 import { checkCosts, type Query } from './inputs.js';
@@ -9,13 +10,9 @@ export function bareRun(map: GridMap, queries: Query[]): () => unknown {
   const live = map.open();
   const engine = createEngine();
   const view = { facts: live.facts(), arrays: { ...live.fixed, ...live.arrays }, indexes: {} };
-  const indexes = live.indexes().map(({ name }) => {
-    const steps = engine.attach(view).buildIndex(name, {});
-    for (;;) {
-      const { done, value } = steps.next();
-      if (done) return [name, value];
-    }
-  });
+  const indexes = live
+    .indexes()
+    .map(({ name }) => [name, runToEnd(engine.attach(view).buildIndex(name, {}))]);
   const searcher = engine.attach({ ...view, indexes: Object.fromEntries(indexes) });
   const values = Float64Array.from(queries.flatMap(({ trip }) => [...trip.from, ...trip.to]));
   const outcome = new Outcome();

@@ -35,12 +35,13 @@ export function addGenerate(program: Command): void {
     .option('--trips <file>', 'also write random trips there, as CSV')
     .option('--count <trips>', 'how many trips', parseCount, 100)
     .action(generateFiles);
-  addMapFlags(command);
+  addMapFlags(command, ['moves', 'corners']);
 }
 
 async function generateFiles(kind: GeneratedKind, flags: GenerateFlags): Promise<void> {
   const { size, seed, density } = flags;
-  const map = grid({ ...generate(kind, { size, seed, density }).toJSON(), ...mapOptionsOf(flags) });
+  const { moves, corners } = mapOptionsOf(flags);
+  const map = grid({ ...generate(kind, { size, seed, density }).toJSON(), moves, corners });
   if (flags.trips) {
     const nextPlace = randomCells(map, seed);
     const rows = Array.from({ length: flags.count }, () => [...nextPlace(), ...nextPlace()]);

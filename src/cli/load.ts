@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os';
 import { basename } from 'node:path';
 import type { Command } from 'commander';
 import { checkWhole } from '../core/checks.js';
-import { expected } from '../core/errors.js';
+import { expected, problem } from '../core/errors.js';
 import { readMap } from '../formats/read-map.js';
 import { writeText } from '../formats/write-map.js';
 import { generate } from '../generators/generate.js';
@@ -59,7 +59,8 @@ async function load(mapPath: string | undefined, flags: LoadFlags): Promise<void
   const mapOptions = mapOptionsOf(flags);
   const map = mapPath
     ? await readMap(mapPath, mapOptions)
-    : grid({ ...generate('dungeon').toJSON(), ...mapOptions });
+    : grid({ ...generate('dungeon').toJSON(), moves: mapOptions.moves, corners: mapOptions.corners });
+  if (map.kind !== 'grid') throw problem(`${mapPath}: a load test needs a grid, and this is a ${map.kind}`);
   const title = `${basename(mapPath ?? 'dungeon')}: ${countOf(flags.agents, 'request')} and ${countOf(flags.edits, 'edit')} a frame`;
   say(title);
   const results: LoadResult[] = [];

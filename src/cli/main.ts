@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { isInputError, messageOf } from '../core/errors.js';
 import { addGenerate } from './generate.js';
+import { addInfo } from './info.js';
 import { addLoad } from './load.js';
 import { addMatrix } from './matrix.js';
 import { addRoute } from './route.js';
@@ -25,7 +26,7 @@ const program = new Command('wayfleet')
       ),
   })
   .exitOverride();
-for (const add of [addRoute, addMatrix, addLoad, addGenerate]) add(program);
+for (const add of [addRoute, addMatrix, addLoad, addInfo, addGenerate]) add(program);
 
 // A reader that has seen enough, such as `head`, is not a failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

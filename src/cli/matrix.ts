@@ -4,6 +4,7 @@ import { nameOf } from '../formats/files.js';
 import { readPlaces } from '../formats/places.js';
 import { readMap } from '../formats/read-map.js';
 import { toCsv } from '../formats/table.js';
+import type { MapTypes } from '../maps/map-kind.js';
 import { createPlanner } from '../node.js';
 import type { Matrix } from '../planner/matrix.js';
 import {
@@ -37,12 +38,15 @@ async function printMatrix(
 ): Promise<void> {
   const map = await readMap(mapPath, mapOptionsOf(flags));
   const entries = await readPlaces(placesPath);
-  const planner = await createPlanner(map, {
+  const planner = await createPlanner<MapTypes>(map, {
     ...plannerOptionsOf(flags),
     expectedTrips: entries.length ** 2,
   });
   const matrix = await planner
-    .matrix(entries.map(({ at }) => at) as never[], tripDefaultsOf(flags))
+    .matrix(
+      entries.map(({ at }) => at),
+      tripDefaultsOf(flags),
+    )
     .catch((error) => {
       if (!(error instanceof WayfleetError) || error.index === undefined) throw error;
       throw locate(error, 'invalid-file', `${nameOf(placesPath)}: ${entries[error.index].place}`);

@@ -1,8 +1,9 @@
 import { availableParallelism } from 'node:os';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { ReadMapOptions } from '../formats/read-map.js';
+import type { ReadMapOptions } from '../formats/map-options.js';
 import { CORNERS } from '../maps/grid/geometry.js';
 import type { PlannerOptions } from '../planner/create-planner.js';
+import { say } from './terminal.js';
 
 export function parseNumber(text: string): number {
   if (text.trim() === '' || Number.isNaN(Number(text))) throw new InvalidArgumentError('Expected a number.');
@@ -27,16 +28,26 @@ function mapFlags(): Option[] {
   return [
     new Option('--moves <count>', 'on a grid, the moves from a cell: 4 or 8').argParser(parseCount),
     new Option('--corners <rule>', 'on a grid, how diagonal steps pass walls').choices(CORNERS),
+    new Option('--snap-distance <distance>', 'on a graph, how far from an edge a point may be').argParser(
+      parseNumber,
+    ),
+    new Option('--directed', 'edges that do not say otherwise lead one way'),
+    new Option('--planar', 'GeoJSON coordinates are not degrees'),
+    new Option('--microdegrees', 'DIMACS positions are millionths of a degree'),
+    new Option('--cost-property <name>', "the property or column with each edge's cost"),
+    new Option('--speed-property <name>', "the property with each street's speed"),
   ];
 }
 
-export function addMapFlags(command: Command): Command {
-  for (const option of mapFlags()) command.addOption(option.helpGroup('Reading the map:'));
+/** With `names`, only those flags. */
+export function addMapFlags(command: Command, names?: readonly string[]): Command {
+  for (const option of mapFlags())
+    if (!names || names.includes(option.name())) command.addOption(option.helpGroup('Reading the map:'));
   return command;
 }
 
 export function mapOptionsOf(flags: object): ReadMapOptions {
-  return pick(flags, mapFlags());
+  return { ...pick(flags, mapFlags()), onNote: say };
 }
 
 /** The values that were given for some of a command's options. */

@@ -3,6 +3,7 @@ import { problem, WayfleetError } from '../core/errors.js';
 import { readMap } from '../formats/read-map.js';
 import { toRouteLine } from '../formats/route-line.js';
 import type { Trip } from '../jobs/trip.js';
+import type { MapTypes } from '../maps/map-kind.js';
 import { createPlanner } from '../node.js';
 import {
   addMapFlags,
@@ -41,7 +42,7 @@ export function addRoute(program: Command): void {
       'several goals, of which the cheapest is taken',
       (text, places: unknown[] = []) => [...places, parsePlace(text)],
     )
-    .addOption(formatOption('csv'))
+    .addOption(formatOption('csv', 'geojson'))
     .action(route);
   addMapFlags(addTripFlags(addPoolFlags(command)));
 }
@@ -50,11 +51,11 @@ async function route(mapPath: string, tripsPath: string | undefined, flags: Rout
   const { from, to, toAny } = flags;
   if (!tripsPath && (from === undefined || (to ?? toAny) === undefined))
     throw problem('give a file of trips, or --from and --to');
-  const defaults = { ...tripDefaultsOf(flags), from, to, toAny } as Trip<never>;
+  const defaults = { ...tripDefaultsOf(flags), from, to, toAny } as Trip<unknown>;
   const map = await readMap(mapPath, mapOptionsOf(flags));
   const source = new TripSource(tripsPath ?? {});
   await source.measure();
-  const planner = await createPlanner(map, {
+  const planner = await createPlanner<MapTypes>(map, {
     ...plannerOptionsOf(flags),
     expectedTrips: source.expectedTrips,
   });
@@ -64,8 +65,7 @@ async function route(mapPath: string, tripsPath: string | undefined, flags: Rout
   const sharesScreen = process.stdout.isTTY && flags.format !== 'text';
   const progress = sharesScreen ? undefined : startProgress('routes', source.likelyTotal);
   try {
-    const trips = source.trips() as AsyncIterable<Trip<never>>;
-    for await (const result of planner.stream(trips, { ...defaults, ordered: true })) {
+    for await (const result of planner.stream(source.trips(), { ...defaults, ordered: true })) {
       const entry = source.take(result.index);
       summary.add(result, entry);
       const behind = output.write(printer.line(toRouteLine(result, entry.trip.id)));
@@ -83,6 +83,11 @@ async function route(mapPath: string, tripsPath: string | undefined, flags: Rout
     await planner.close();
   }
   for (const line of summary.lines()) say(line);
+  if (map.kind === 'graph' && summary.statuses.has('unreachable')) {
+    const { islands = 1 } = (await import('./describe-map.js')).describeMap(map);
+    if (islands > 1)
+      say(`the map is in ${islands} islands, and no route leads from one to another; see wayfleet info`);
+  }
   const failed = summary.statuses.get('failed');
   if (failed) throw new WayfleetError('worker-failed', `${countOf(failed, 'trip')} could not be planned`);
 }

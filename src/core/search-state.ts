@@ -64,6 +64,10 @@ export class SearchState {
     return true;
   }
 
+  isReached(node: number): boolean {
+    return this.words[4 * node + STAMP] >= this.reached;
+  }
+
   isSettled(node: number): boolean {
     return this.words[4 * node + STAMP] > this.reached;
   }

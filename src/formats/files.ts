@@ -1,5 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { extname } from 'node:path';
+import { pipeline } from 'node:stream';
+import { createGunzip } from 'node:zlib';
 import { locate, messageOf, problem, WayfleetError } from '../core/errors.js';
 
 /** A file that is read whole has to fit one string. */
@@ -9,6 +11,8 @@ const SYSTEM_REASONS: Record<string, string> = {
   ENOENT: 'no such file or folder',
   EISDIR: 'this is a folder, not a file',
   ENOTDIR: 'no such file or folder',
+  Z_DATA_ERROR: 'this is not valid gzip data',
+  Z_BUF_ERROR: 'the gzip data ends too early',
   EACCES: 'permission denied',
   ERR_ENCODING_INVALID_ENCODED_DATA: 'this is not UTF-8 text; save it with the UTF-8 encoding',
 };
@@ -36,13 +40,18 @@ export async function readingFile<Result>(path: string, read: () => Promise<Resu
   }
 }
 
+/** In lower case, and without any `.gz`. */
 export function endingOf(path: string): string {
-  return extname(path).toLowerCase();
+  return extname(path.toLowerCase().replace(/\.gz$/, ''));
 }
 
 /** The path `-` is standard input. */
 export function openBytes(path: string): AsyncIterable<Uint8Array> {
-  return path === '-' ? process.stdin : createReadStream(path);
+  if (path === '-') return process.stdin;
+  // An error destroys the last stream, and so reaches its reader.
+  return /\.gz$/i.test(path)
+    ? pipeline(createReadStream(path), createGunzip({ chunkSize: 2 ** 16 }), () => {})
+    : createReadStream(path);
 }
 
 export async function readBytes(path: string): Promise<Uint8Array> {

@@ -1,3 +1,5 @@
-export { type ReadMapOptions, readMap } from './read-map.js';
+export type { AnyMap } from './any-map.js';
+export type { ReadMapOptions } from './map-options.js';
+export { readMap } from './read-map.js';
 export { readTrips } from './trips.js';
 export { writeMap } from './write-map.js';

@@ -3,6 +3,7 @@ import { expected } from '../core/errors.js';
 import { endingOf, parseJson, readingFile } from './files.js';
 import { LineReader } from './lines.js';
 import { readTable } from './table.js';
+import { placeColumns, placeIn } from './table-places.js';
 
 export interface PlaceEntry {
   id: unknown;
@@ -10,6 +11,8 @@ export interface PlaceEntry {
   /** Where it stands in the file. */
   place: string;
 }
+
+const PLACE_COLUMNS = placeColumns('', 'node');
 
 /** A table of places, or a JSON list of places or of `{ id, at }`. */
 export function readPlaces(path: string): Promise<PlaceEntry[]> {
@@ -26,11 +29,11 @@ export function readPlaces(path: string): Promise<PlaceEntry[]> {
       }));
     }
     const entries: PlaceEntry[] = [];
-    for await (const rows of readTable(reader, { required: [['x', 'y']], optional: ['id'] })) {
+    for await (const rows of readTable(reader, { required: PLACE_COLUMNS, optional: ['id'] })) {
       for (const row of rows)
         entries.push({
           id: row.optionalText('id'),
-          at: [row.number('x'), row.number('y')],
+          at: placeIn(row, PLACE_COLUMNS),
           place: row.place,
         });
     }

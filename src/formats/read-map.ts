@@ -1,28 +1,42 @@
-import { checkChoice, checkFields, isObject } from '../core/checks.js';
-import { checking, expected } from '../core/errors.js';
-import type { Corners, Moves } from '../maps/grid/geometry.js';
-import { type GridOptions, grid } from '../maps/grid/grid.js';
-import type { GridMap } from '../maps/grid/grid-map.js';
+import { checkFields, type Fields, isObject } from '../core/checks.js';
+import { checking, expected, problem } from '../core/errors.js';
+import { type AnyMap, mapFrom } from './any-map.js';
 import { endingOf, parseJson, readingFile, readText } from './files.js';
-import { parseMovingAiMap } from './moving-ai.js';
+import { MAP_OPTIONS, type ReadMapOptions } from './map-options.js';
 
-export interface ReadMapOptions {
-  /** On a grid, these two take the place of what the file says. */
-  moves?: Moves | undefined;
-  corners?: Corners | undefined;
+/** The options that replace a field of the map, and the kind of map that has the field. */
+const OVERRIDES = { moves: 'grid', corners: 'grid', snapDistance: 'graph' } as const;
+
+/** Reads a map in any of the known formats. Each format's code loads only when a file needs it. */
+export async function readMap(path: string, options: ReadMapOptions = {}): Promise<AnyMap> {
+  checking('invalid-option', 'readMap', () => checkFields(options, MAP_OPTIONS));
+  return readingFile(path, async () => {
+    const read = await readAnyFormat(path, options);
+    const overrides = Object.entries(OVERRIDES).flatMap(([name, kind]) => {
+      const value = options[name as keyof typeof OVERRIDES];
+      if (value !== undefined && read.kind !== kind)
+        throw problem(`${name} applies to a ${kind}, and this is not one`);
+      return value === undefined ? [] : [[name, value]];
+    });
+    return 'open' in read && typeof read.open === 'function'
+      ? (read as AnyMap)
+      : mapFrom({ ...read, ...Object.fromEntries(overrides) });
+  });
 }
 
-/** Reads a map file or a Moving AI map. */
-export async function readMap(path: string, options: ReadMapOptions = {}): Promise<GridMap> {
-  checking('invalid-option', 'readMap', () => checkFields(options, ['moves', 'corners']));
-  return readingFile(path, async () => {
-    const text = await readText(path);
-    const isMovingAi = !/^\s*[[{]/.test(text) && (endingOf(path) === '.map' || /^\s*type\s/i.test(text));
-    const description = isMovingAi ? { kind: 'grid', ...parseMovingAiMap(text) } : parseJson(text);
-    if (!isObject(description))
-      throw expected('the file', 'a map such as {"kind": "grid", "rows": […]}', description);
-    checkChoice(description.kind, 'kind', ['grid']);
-    const { moves = description.moves, corners = description.corners } = options;
-    return grid({ ...description, moves, corners } as GridOptions);
-  });
+/** A map's description, or from the readers of large graphs the map itself. */
+async function readAnyFormat(path: string, options: ReadMapOptions): Promise<Fields | AnyMap> {
+  const ending = endingOf(path);
+  if (ending === '.csv' || ending === '.tsv')
+    return (await import('./edge-table.js')).readEdgeTable(path, options);
+  const text = await readText(path);
+  if (ending === '.gr') return (await import('./dimacs.js')).readDimacs(path, text, options);
+  if (!/^\s*[[{]/.test(text) && (ending === '.map' || /^\s*type\s/i.test(text))) {
+    return { kind: 'grid', ...(await import('./moving-ai.js')).parseMovingAiMap(text) };
+  }
+  const json = parseJson(text);
+  if (!isObject(json)) throw expected('the file', 'a map such as {"kind": "grid", "rows": […]}', json);
+  if (json.kind === undefined && json.type !== undefined)
+    return (await import('./geojson.js')).parseGeoJson(json, options);
+  return json;
 }

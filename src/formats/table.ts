@@ -1,6 +1,6 @@
 import Papa from 'papaparse';
 import { problem, show } from '../core/errors.js';
-import type { LineReader } from './lines.js';
+import { LineReader } from './lines.js';
 import { TableRow, type TableShape } from './table-row.js';
 
 export interface TableSpecification {
@@ -15,7 +15,9 @@ const LONGEST_QUOTED_CELL = 2 ** 20;
 const SEPARATORS = [',', ';', '\t', '|'];
 
 function plainName(header: string): string {
-  return header.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+  // A unit in brackets is no part of the name.
+  const letters = header.toLowerCase().replace(/[([].*|[^\p{L}\p{N}]/gu, '');
+  return letters.replace(/(longitude|long|lng)$/, 'lon').replace(/latitude$/, 'lat');
 }
 
 /** Looks for the header among a table's first rows. */
@@ -51,6 +53,10 @@ class HeaderSearch {
     const hint = this.closest ? ` (${this.closest.place} lacks ${this.closest.missing.join(', ')})` : '';
     return problem(`found no header with the columns ${wanted}${hint}`);
   }
+}
+
+export function openTable(path: string, specification: TableSpecification): AsyncGenerator<TableRow[]> {
+  return readTable(new LineReader(path), specification);
 }
 
 /** The rows under the header, in blocks, without the empty ones. */

@@ -5,6 +5,7 @@ import { endingOf, inFile, parseJson } from './files.js';
 import { type LineBlock, LineReader } from './lines.js';
 import { parseScenarioLines, SCENARIO_HEADER } from './moving-ai.js';
 import { readTable, type TableSpecification } from './table.js';
+import { placeColumns, placeIn } from './table-places.js';
 import type { TableRow } from './table-row.js';
 
 /** A trip with what its file says beside it. The planner checks the trip itself. */
@@ -18,8 +19,10 @@ export interface TripEntry {
   tolerance?: number;
 }
 
+const FROM = placeColumns('from_', 'from');
+const TO = placeColumns('to_', 'to');
 const TRIP_TABLE: TableSpecification = {
-  required: [['from_x', 'from_y', 'to_x', 'to_y']],
+  required: FROM.map((columns, way) => [...columns, ...TO[way]]),
   optional: ['id', 'best'],
 };
 
@@ -86,9 +89,10 @@ function entryOfObject(value: unknown, place: string): TripEntry {
 }
 
 function entryOfRow(row: TableRow): TripEntry {
-  const from = [row.number('from_x'), row.number('from_y')];
-  const to = [row.number('to_x'), row.number('to_y')];
-  const entry = { trip: { from, to, id: row.optionalText('id') }, place: row.place };
+  const entry = {
+    trip: { from: placeIn(row, FROM), to: placeIn(row, TO), id: row.optionalText('id') },
+    place: row.place,
+  };
   if (!row.hasColumn('best')) return entry;
   const decimals = /[.,](\d+)$/.exec(row.optionalText('best') ?? '')?.[1].length;
   return {

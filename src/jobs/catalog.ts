@@ -6,6 +6,7 @@ import type { JobKind, JobParameters, SharedMap, SharedView } from './job-kind.j
 /** Each entry loads on first use, so a program runs only the code for its own maps and jobs. */
 const MAP_KINDS: Record<string, () => Promise<{ createEngine(): Engine }>> = {
   grid: once(() => import('../maps/grid/engine.js')),
+  graph: once(() => import('../maps/graph/engine.js')),
 };
 
 const JOB_KINDS: Record<string, () => Promise<{ job: JobKind }>> = {

@@ -25,3 +25,16 @@ export function checkEdgeCost(value: unknown, field: string): number {
   if (typeof value === 'number' && value >= 0 && value <= MOST_COST) return value;
   throw expected(field, `a cost from 0 to ${MOST_COST}`, value);
 }
+
+/** An edit names exactly one action, and has a cost only if that is `paint`. */
+export function checkAction<Action extends string>(
+  edit: unknown,
+  actions: readonly Action[],
+): { action: Action; fields: Fields } {
+  const fields = checkFields(edit, actions.includes('paint' as Action) ? [...actions, 'cost'] : actions);
+  const [action, other] = actions.filter((name) => fields[name] !== undefined);
+  if (!action || other) throw problem(`expected exactly one of ${actions.join(', ')}`);
+  if (action !== 'paint' && fields.cost !== undefined)
+    throw problem(`cost goes with paint, not with ${action}`);
+  return { action, fields };
+}

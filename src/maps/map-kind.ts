@@ -43,10 +43,8 @@ export interface LiveMap<Types extends MapTypes = MapTypes> {
   writePlace(place: unknown, field: string, output: NumberList): void;
   /** Throws if the settings do not fit this map. */
   admit(settings: Readonly<Settings>): void;
-  /** How many equally long trips to one goal repay a backward search from it. */
-  crowdSize(settings: Readonly<Settings>): number;
-  /** Grows as the work of a search between two written places does. */
-  searchArea(values: Float64Array, from: number, to: number): number;
+  /** Missing where shared searches do not pay. */
+  readonly crowdRule?: CrowdRule;
   readTrace(values: Float64Array): Types['spot'][];
   readField(arrays: Arrays, version: number): Field<Types['place'], Types['spot']>;
   raycast(from: unknown, to: unknown): Types['hit'] | null;
@@ -69,6 +67,13 @@ export interface Field<Place, Spot> {
   next(place: Place): Spot | null;
   /** Every place with a finite cost. */
   places(): Spot[];
+}
+
+export interface CrowdRule {
+  /** How many equally long trips to one goal repay a backward search from it. */
+  crowdSize(settings: Readonly<Settings>): number;
+  /** Grows as the work of a search between two written places does. */
+  searchArea(values: Float64Array, from: number, to: number): number;
 }
 
 /** Runs the check of one edit, and names the edit in any complaint. */

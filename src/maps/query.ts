@@ -1,3 +1,4 @@
+import { problem } from '../core/errors.js';
 import { NumberList } from '../core/number-list.js';
 
 export const ALGORITHMS = ['auto', 'astar', 'dijkstra', 'bfs', 'dfs', 'greedy', 'jps'] as const;
@@ -80,11 +81,6 @@ export function queryOf(
   return { settings, values, from, goals, goalCount, wantsRegion: false, crowd: undefined };
 }
 
-/** The query with only one of its goals. */
-export function singleQuery({ settings, values, from, goals }: Query, goal: number): Query {
-  return queryOf(settings, values, from, goals + PLACE_NUMBERS * goal);
-}
-
 export interface FieldQuery {
   readonly places: Float64Array;
   /** Whether the places are goals, not starts. */
@@ -110,4 +106,61 @@ export class Outcome {
     this.exact = false;
     this.cost = this.expansions = this.goal = this.path.length = this.trace.length = 0;
   }
+}
+
+/** A place at exactly `maxCost` stays in range although sums round. */
+export const MAX_COST_ROUNDING: number = 1 + 1e-9;
+
+/** Whether the settings ask only for the cheapest way between two places, so that any exact search serves. */
+export function isPlainSearch({
+  algorithm,
+  heuristic,
+  maxExpansions,
+  turnCost,
+  nearest,
+  within,
+  trace,
+}: Readonly<Settings>): boolean {
+  return (
+    algorithm === 'auto' &&
+    !heuristic &&
+    maxExpansions === Infinity &&
+    turnCost === 0 &&
+    !nearest &&
+    within === undefined &&
+    !trace
+  );
+}
+
+/** Throws for an algorithm that a kind of map does not have, or a setting that it cannot take. */
+export function checkSupport(
+  settings: Readonly<Settings>,
+  map: string,
+  algorithms: readonly Algorithm[],
+  unsupported: readonly (keyof Settings)[],
+): void {
+  if (!algorithms.includes(settings.algorithm)) {
+    throw problem(
+      `algorithm: "${settings.algorithm}" does not fit ${map}; expected one of ${algorithms.join(', ')}`,
+    );
+  }
+  const name = unsupported.find((candidate) => settings[candidate] !== DEFAULT_SETTINGS[candidate]);
+  if (name) throw problem(`${name} does not apply to ${map}`);
+}
+
+const scratchOutcome = new Outcome();
+
+/** The cost from the query's start to one of its goals, and the work that it took. */
+export function costOfRoute(
+  router: { route(query: Query, outcome: Outcome): void },
+  query: Query,
+  goal: number,
+): { cost: number; expansions: number } {
+  const outcome = scratchOutcome;
+  outcome.clear();
+  router.route(
+    queryOf(query.settings, query.values, query.from, query.goals + PLACE_NUMBERS * goal),
+    outcome,
+  );
+  return { cost: outcome.status === 'found' ? outcome.cost : Infinity, expansions: outcome.expansions };
 }

@@ -6,7 +6,7 @@ export type Neighbours = (node: number, visit: (next: number) => void) => void;
 const MOST_NEW_NODES = 2000;
 
 /**
- * Everything that can be reached from one node: the proof that a goal outside it has no route. With it
+ * Everything that can be reached from a start: the proof that a goal outside it has no route. With it
  * the main thread can tell, in a time that follows the edits and not the map, that a refusal still holds.
  */
 export class Region {
@@ -17,7 +17,7 @@ export class Region {
     this.words = words;
   }
 
-  static around(start: number, nodes: number, neighbours: Neighbours): Region {
+  static around(starts: readonly number[], nodes: number, neighbours: Neighbours): Region {
     const bits = new Int32Array(2 + (nodes >> 5));
     const stack: number[] = [];
     let first = bits.length;
@@ -30,7 +30,7 @@ export class Region {
       last = Math.max(last, word);
       stack.push(node);
     };
-    visit(start);
+    for (const start of starts) visit(start);
     while (stack.length > 0) neighbours(stack.pop() as number, visit);
     bits[first] = first;
     return new Region(bits.subarray(first, last + 2));

@@ -1,6 +1,6 @@
 import { readQuery, setCrowd } from '../jobs/trip.js';
-import type { LiveMap } from '../maps/map-kind.js';
-import type { Query } from '../maps/query.js';
+import type { CrowdRule, LiveMap } from '../maps/map-kind.js';
+import { isPlainSearch, type Query } from '../maps/query.js';
 
 interface Crowd {
   /** What its trips would cost if each were searched alone. */
@@ -8,6 +8,8 @@ interface Crowd {
   /** Its trips all take this rank, so that they run together and one search serves them. */
   rank: number;
 }
+
+const NO_CROWDS: CrowdRule = { crowdSize: () => Infinity, searchArea: () => 0 };
 
 /** Members run just before the trips that came too early to be known as members. */
 const HEAD_START = 1e-6;
@@ -17,12 +19,12 @@ const HEAD_START = 1e-6;
  * is made here, from the trips alone, so that it does not depend on timing.
  */
 export class Crowds {
-  private readonly map: LiveMap;
+  private readonly rule: CrowdRule;
   private readonly allowsGuests: boolean;
   private readonly crowds: Map<string, Crowd> = new Map();
 
   constructor(map: LiveMap, deterministic: boolean) {
-    this.map = map;
+    this.rule = map.crowdRule ?? NO_CROWDS;
     this.allowsGuests = !deterministic;
   }
 
@@ -31,7 +33,7 @@ export class Crowds {
     const query = readQuery(values, start);
     const crowd = this.crowdOf(query, tier);
     if (!crowd) return false;
-    crowd.area += this.map.searchArea(values, query.from, query.goals);
+    crowd.area += this.rule.searchArea(values, query.from, query.goals);
     crowd.rank = Math.min(crowd.rank, rank);
     return this.isMember(query, crowd);
   }
@@ -47,15 +49,13 @@ export class Crowds {
 
   /** A trip much longer than the others would drag the shared search far out, so it goes alone. */
   private isMember({ settings, values, from, goals }: Query, crowd: Crowd): boolean {
-    return crowd.area > this.map.crowdSize(settings) * this.map.searchArea(values, from, goals);
+    return crowd.area > this.rule.crowdSize(settings) * this.rule.searchArea(values, from, goals);
   }
 
   private crowdOf({ settings, values, goals, goalCount }: Query, tier: number): Crowd | undefined {
-    if (goalCount !== 1 || this.map.crowdSize(settings) === Infinity) return undefined;
-    const { algorithm, heuristic, maxExpansions, turnCost, nearest, within, trace, size } = settings;
-    const isUsual = algorithm === 'auto' && !heuristic && maxExpansions === Infinity && turnCost === 0;
-    if (!isUsual || nearest || within !== undefined || trace) return undefined;
-    const key = `${values[goals]} ${values[goals + 1]} ${size} ${tier}`;
+    if (goalCount !== 1 || this.rule.crowdSize(settings) === Infinity || !isPlainSearch(settings))
+      return undefined;
+    const key = `${values[goals]} ${values[goals + 1]} ${settings.size} ${tier}`;
     if (!this.crowds.has(key)) this.crowds.set(key, { area: 0, rank: Infinity });
     return this.crowds.get(key);
   }

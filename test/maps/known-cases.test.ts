@@ -1,6 +1,6 @@
 // Small inputs on which pathfinders commonly go wrong.
 import { expect, test } from 'vitest';
-import { grid } from 'wayfleet';
+import { graph, grid } from 'wayfleet';
 import { sharedPlanners } from '../support/harness.js';
 
 const plannerFor = sharedPlanners();
@@ -36,6 +36,8 @@ const CASES = [
   ['against a one-way barrier', eight('...', { barriers: [trip(2, 0, 1, 0)] }), trip(2, 0, 0, 0), { status: 'unreachable' }],
   ['with a one-way barrier', eight('...', { barriers: [trip(2, 0, 1, 0)] }), trip(0, 0, 2, 0), { cost: 2 }],
   ['slanting through a thin wall', eight('.. ..', { barriers: [0, 1].map((y) => trip(0, y, 1, y, { bothWays: true })) }), trip(0, 0, 1, 1), { status: 'unreachable' }],
+  ['parallel edges', graph({ directed: true, edges: [{ id: 'slow', from: 'A', to: 'B', cost: 5 }, { id: 'quick', from: 'A', to: 'B', cost: 2 }] }), { from: 'A', to: 'B' }, { cost: 2, edges: ['quick'] }],
+  ['stops on either side of one street', graph({ nodes: [{ id: 'W', at: [0, 0] }, { id: 'E', at: [10, 0] }], edges: [{ from: 'W', to: 'E' }] }), trip(2, 1, 7, -1), { cost: 5 }],
 ];
 
 test.each(CASES)('%s', async (_, map, asked, { status = 'found', cost, points, edges }) => {

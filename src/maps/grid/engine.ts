@@ -1,6 +1,7 @@
 import type { Arrays } from '../../core/arrays.js';
 import { SearchState } from '../../core/search-state.js';
 import type { Steps } from '../../core/steps.js';
+import { Effort } from '../effort.js';
 import type { Engine, MapView, Searcher } from '../map-kind.js';
 import { buildComponents } from './components.js';
 import { Estimate } from './estimate.js';
@@ -12,7 +13,7 @@ import { buildLandmarks } from './landmarks.js';
 import { buildPortalGraph, type PortalGraph } from './portal-graph.js';
 import { type ClusterCache, PortalSearch } from './portal-search.js';
 import { Router } from './router.js';
-import { Effort, type SearchKit } from './search-kit.js';
+import type { SearchKit } from './search-kit.js';
 import { Trail } from './trail.js';
 
 const BUILDERS: Record<string, (layout: Layout, view: GridView, spare: Arrays) => Steps<Arrays>> = {

@@ -1,5 +1,12 @@
 import type { NumberList } from '../../core/number-list.js';
-import { type FieldQuery, Outcome, PLACE_NUMBERS, type Query, singleQuery } from '../query.js';
+import {
+  costOfRoute,
+  type FieldQuery,
+  isPlainSearch,
+  MAX_COST_ROUNDING,
+  PLACE_NUMBERS,
+  type Query,
+} from '../query.js';
 import { BestFirst, measureOf, TRUE_COST } from './best-first.js';
 import type { FieldArrays } from './grid-field.js';
 import { packPoint } from './grid-path.js';
@@ -7,8 +14,6 @@ import type { Movement } from './movement.js';
 import type { Router } from './router.js';
 import type { SearchKit } from './search-kit.js';
 
-/** A cell at exactly `maxCost` stays in range although sums round. */
-const ROUNDING = 1 + 1e-9;
 /** How many steps of a flood take as long as one expansion of a guided search. */
 const EXPANSION_WEIGHT = { jumps: 6, astar: 2 };
 
@@ -27,7 +32,7 @@ export function spreadField(
 ): FieldArrays {
   const { layout, state } = kit;
   const starts = cellsOf(movement, places, 0, places.length / PLACE_NUMBERS).filter((cell) => cell >= 0);
-  const isBeyond = (cell: number): boolean => state.costOf(cell) > maxCost * ROUNDING;
+  const isBeyond = (cell: number): boolean => state.costOf(cell) > maxCost * MAX_COST_ROUNDING;
   let [left, top, right, bottom] = [layout.width, layout.height, -1, -1];
   kit.effort.begin(Infinity, undefined);
   kit.estimate.aim(starts, 'zero');
@@ -56,26 +61,17 @@ export function spreadField(
 /** The cost from the query's start to each of its goals: by routes while they look cheaper, then by one flood. */
 export function writeCosts(kit: SearchKit, router: Router, query: Query, output: NumberList): void {
   const { settings, goalCount } = query;
-  const { algorithm, turnCost, smooth, within, nearest, maxExpansions } = settings;
-  const mayFlood =
-    algorithm === 'auto' &&
-    turnCost === 0 &&
-    !smooth &&
-    within === undefined &&
-    !nearest &&
-    maxExpansions === Infinity;
+  const mayFlood = isPlainSearch(settings) && !settings.smooth;
   const weight = EXPANSION_WEIGHT[router.jumpsPay ? 'jumps' : 'astar'];
-  const outcome = new Outcome();
   let work = 0;
   for (let goal = 0; goal < goalCount; goal++) {
     if (mayFlood && work * (goalCount - goal) > goal * kit.layout.cells) {
       floodCosts(kit, router, query, goal, output);
       return;
     }
-    outcome.clear();
-    router.route(singleQuery(query, goal), outcome);
-    work += weight * outcome.expansions;
-    output.push(outcome.status === 'found' ? outcome.cost : Infinity);
+    const { cost, expansions } = costOfRoute(router, query, goal);
+    work += weight * expansions;
+    output.push(cost);
   }
 }
 

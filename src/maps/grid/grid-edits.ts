@@ -1,5 +1,6 @@
-import { checkFields, isList } from '../../core/checks.js';
+import { isList } from '../../core/checks.js';
 import { expected, problem, show } from '../../core/errors.js';
+import { checkAction } from '../map-file.js';
 import { checkCost } from './cells.js';
 import type { Box } from './geometry.js';
 import type { Placement } from './placement.js';
@@ -18,12 +19,8 @@ export interface CheckedEdit {
 const ACTIONS = ['block', 'open', 'paint'] as const;
 
 export function checkGridEdit(edit: unknown, placement: Placement): CheckedEdit {
-  const fields = checkFields(edit, [...ACTIONS, 'cost']);
-  const [action, other] = ACTIONS.filter((name) => fields[name] !== undefined);
-  if (!action || other) throw problem('expected exactly one of block, open and paint');
+  const { action, fields } = checkAction(edit, ACTIONS);
   const box = checkArea(fields[action], action, placement);
-  if (action !== 'paint' && fields.cost !== undefined)
-    throw problem(`cost goes with paint, not with ${action}`);
   const cost = action === 'paint' ? checkCost(fields.cost, 'cost', 'block') : 1;
   return { action: cost === Infinity ? 'block' : action, box, cost };
 }

@@ -4,7 +4,7 @@ import { expected } from '../../core/errors.js';
 import type { NumberList } from '../../core/number-list.js';
 import { BYTES_PER_NODE } from '../../core/search-state.js';
 import { EditLog } from '../edit-log.js';
-import type { EditCheck, IndexPlan, Journal, LiveMap, Refusal } from '../map-kind.js';
+import type { CrowdRule, EditCheck, IndexPlan, Journal, LiveMap, Refusal } from '../map-kind.js';
 import type { Settings } from '../query.js';
 import { type Box, type Cell, Layout } from './geometry.js';
 import { arrivalGap, gapToGoals, refusalOf } from './goals.js';
@@ -35,6 +35,11 @@ export class LiveGrid implements LiveMap<GridTypes> {
   readonly fixed: PassageArrays;
   readonly arrays: Arrays;
   readonly scratchBytes: number;
+  readonly crowdRule: CrowdRule = {
+    crowdSize: (settings) => crowdSizeFor(settings, this.present),
+    searchArea: (values, from, to) =>
+      (values[from] - values[to]) ** 2 + (values[from + 1] - values[to + 1]) ** 2,
+  };
   onIndexWanted: (() => void) | undefined;
   private readonly layout: Layout;
   private readonly rules: GridRules;
@@ -80,14 +85,6 @@ export class LiveGrid implements LiveMap<GridTypes> {
     if (!settings.approximate || this.wantsPortals) return;
     this.wantsPortals = true;
     this.onIndexWanted?.();
-  }
-
-  crowdSize(settings: Readonly<Settings>): number {
-    return crowdSizeFor(settings, this.present);
-  }
-
-  searchArea(values: Float64Array, from: number, to: number): number {
-    return (values[from] - values[to]) ** 2 + (values[from + 1] - values[to + 1]) ** 2;
   }
 
   readPath(values: Float64Array, start: number, end: number): GridPath {

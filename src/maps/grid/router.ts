@@ -57,7 +57,7 @@ export class Router {
     const last = this.lastRegion;
     // Where every step can be taken back, all the cells of a region have that same region.
     if (last && (view.facts.isPlain ? last.region.has(start) : last.start === start)) return last.region;
-    const region = Region.around(start, layout.cells, (cell, visit) =>
+    const region = Region.around([start], layout.cells, (cell, visit) =>
       this.movement.forEachNext(cell, visit),
     );
     this.lastRegion = { start, region };

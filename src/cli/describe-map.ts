@@ -1,0 +1,69 @@
+import { runToEnd } from '../core/steps.js';
+import type { AnyMap } from '../formats/any-map.js';
+import type { GraphMap } from '../maps/graph/graph-map.js';
+import { buildComponents as labelNodes } from '../maps/graph/guides.js';
+import { buildComponents as labelCells } from '../maps/grid/components.js';
+import { Layout } from '../maps/grid/geometry.js';
+import type { GridArrays } from '../maps/grid/grid-data.js';
+import type { GridMap } from '../maps/grid/grid-map.js';
+import { islandSizes } from '../maps/islands.js';
+
+const LISTED_ISLANDS = 10;
+
+export interface MapDescription {
+  kind: string;
+  /** Groups of places with no way between them, in either direction. */
+  islands?: number;
+  [fact: string]: unknown;
+}
+
+function islandFacts(sizes: number[]): object {
+  return { islands: sizes.length, largestIslands: sizes.slice(0, LISTED_ISLANDS) };
+}
+
+function describeGrid(map: GridMap): MapDescription {
+  const live = map.open();
+  const arrays = { ...live.fixed, ...live.arrays } as GridArrays;
+  const facts = live.facts();
+  const { labels } = runToEnd(
+    labelCells(new Layout(map.width, map.height), { arrays, facts, indexes: {} }, {}),
+  );
+  const { moves, corners, barriers, links } = map.rules;
+  const walls = map.cells.walls.reduce((sum, wall) => sum + wall, 0);
+  return {
+    kind: 'grid',
+    width: map.width,
+    height: map.height,
+    ...map.placement.toJSON(),
+    moves,
+    corners,
+    walls,
+    openCells: map.width * map.height - walls,
+    costs: [facts.cheapest, facts.dearest],
+    barriers: barriers.length,
+    links: links.length,
+    ...islandFacts(islandSizes(labels, (cell) => arrays.open[cell] === 1)),
+  };
+}
+
+function describeGraph(map: GraphMap): MapDescription {
+  const live = map.open();
+  const facts = live.facts();
+  const { labels } = runToEnd(
+    labelNodes({ arrays: { ...live.fixed, ...live.arrays }, facts, indexes: {} }, {}),
+  );
+  const isPlaced = live.fixed.space.length > 0;
+  return {
+    kind: 'graph',
+    nodes: map.nodeCount,
+    edges: map.edgeCount,
+    oneWayEdges: map.columns.oneWay.reduce((sum, oneWay) => sum + oneWay, 0),
+    positions: isPlaced ? (facts.geographic ? 'degrees' : 'planar') : 'none',
+    snapDistance: isPlaced ? facts.snapDistance : undefined,
+    ...islandFacts(islandSizes(labels)),
+  };
+}
+
+export function describeMap(map: AnyMap): MapDescription {
+  return map.kind === 'grid' ? describeGrid(map) : describeGraph(map);
+}

@@ -1,0 +1,33 @@
+import type { Command } from 'commander';
+import { readMap } from '../formats/read-map.js';
+import { describeMap } from './describe-map.js';
+import { addMapFlags, formatOption, mapOptionsOf } from './options.js';
+import { formatColumns, jsonLine } from './terminal.js';
+
+export function addInfo(program: Command): void {
+  const command = program
+    .command('info')
+    .description('say what a file holds, and how it would be read')
+    .argument('<file>', 'a map')
+    .addOption(formatOption())
+    .action(info);
+  addMapFlags(command);
+}
+
+async function info(path: string, flags: { format: string }): Promise<void> {
+  const notes: string[] = [];
+  const map = await readMap(path, { ...mapOptionsOf(flags), onNote: (note) => notes.push(note) });
+  const facts = { ...describeMap(map), notes };
+  process.stdout.write(flags.format === 'text' ? tableOf(facts) : jsonLine(facts));
+}
+
+function tableOf(facts: object): string {
+  const rows = Object.entries(facts).flatMap(([name, value]) => {
+    const label = name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+    const isTall = Array.isArray(value) && typeof value[0] !== 'number';
+    const lines: unknown[] =
+      value === undefined ? [] : isTall ? value : [Array.isArray(value) ? value.join(', ') : value];
+    return lines.map((line, index) => [index === 0 ? label : '', String(line)]);
+  });
+  return formatColumns(rows);
+}

@@ -1,0 +1,13 @@
+/** A GeoJSON feature. A line needs two points, so a lone point is written twice. */
+export function lineFeature(points: readonly (readonly number[])[], properties: object): object {
+  const coordinates = points.length === 1 ? [points[0], points[0]] : points;
+  return {
+    type: 'Feature',
+    properties,
+    geometry: points.length > 0 ? { type: 'LineString', coordinates } : null,
+  };
+}
+
+export function pointFeature(point: readonly number[], properties: object): object {
+  return { type: 'Feature', properties, geometry: { type: 'Point', coordinates: point } };
+}

@@ -1,0 +1,68 @@
+import { checkList, type Fields, isObject } from '../core/checks.js';
+import { expected, problem } from '../core/errors.js';
+import type { AnyMap } from './any-map.js';
+import { networkOf } from './geojson-network.js';
+import type { ReadMapOptions } from './map-options.js';
+
+/** One line or polygon of a feature. */
+export interface Shape {
+  readonly type: string;
+  readonly coordinates: unknown;
+  readonly feature: Fields;
+  readonly properties: Fields;
+  readonly index: number;
+}
+
+const DEGREE_SYSTEMS = /CRS84|:(4326|4258|4269|4283|4617|4674)$/i;
+const MOST_NESTING = 8;
+
+export function parseGeoJson(json: Fields, options: ReadMapOptions): Fields | AnyMap {
+  const features =
+    json.type === 'FeatureCollection'
+      ? checkList(json.features, 'features')
+      : [json.type === 'Feature' ? json : { geometry: json }];
+  const shapes = features.flatMap((feature, index) => {
+    if (!isObject(feature)) throw expected(`features[${index}]`, 'a feature', feature);
+    const properties = isObject(feature.properties) ? feature.properties : {};
+    return partsOf(feature.geometry, `features[${index}]`, 0).map((part) => ({
+      ...part,
+      feature,
+      properties,
+      index,
+    }));
+  });
+  const system =
+    isObject(json.crs) && isObject(json.crs.properties)
+      ? (json.crs.properties.name ?? `:${json.crs.properties.code}`)
+      : 'CRS84';
+  const geographic = !options.planar && DEGREE_SYSTEMS.test(String(system));
+  const lines = shapes.filter(({ type }) => type === 'LineString');
+  if (lines.length === 0) throw problem('it holds no LineString or MultiLineString');
+  if (lines.length < shapes.length)
+    options.onNote?.(`left out ${shapes.length - lines.length} shapes that are not lines`);
+  return networkOf(lines, geographic, options);
+}
+
+function partsOf(geometry: unknown, place: string, depth: number): Pick<Shape, 'type' | 'coordinates'>[] {
+  if (geometry === null) return [];
+  if (!isObject(geometry) || typeof geometry.type !== 'string')
+    throw expected(`${place}: geometry`, 'a geometry', geometry);
+  const { type, coordinates } = geometry;
+  if (type === 'GeometryCollection') {
+    if (depth === MOST_NESTING)
+      throw problem(`${place}: geometry collections nest at most ${MOST_NESTING} deep`);
+    return checkList(geometry.geometries, `${place}: geometries`).flatMap((part) =>
+      partsOf(part, place, depth + 1),
+    );
+  }
+  if (!type.startsWith('Multi')) return [{ type, coordinates }];
+  return checkList(coordinates, `${place}: coordinates`).map((part) => ({
+    type: type.slice('Multi'.length),
+    coordinates: part,
+  }));
+}
+
+/** Without the height that GeoJSON allows as a third number. */
+export function flatPosition(position: unknown): unknown {
+  return Array.isArray(position) ? position.slice(0, 2) : position;
+}

@@ -1,0 +1,53 @@
+import type { Arrays } from '../../core/arrays.js';
+import { SearchState } from '../../core/search-state.js';
+import type { Steps } from '../../core/steps.js';
+import { Effort } from '../effort.js';
+import type { Engine, MapView, Searcher } from '../map-kind.js';
+import { GraphEstimate } from './graph-estimate.js';
+import { CostTable, spreadField } from './graph-floods.js';
+import { GraphRouter } from './graph-router.js';
+import type { GraphKit } from './graph-search.js';
+import { buildComponents, buildLandmarks } from './guides.js';
+import { buildHierarchy } from './hierarchy.js';
+import type { GraphView } from './network.js';
+
+const BUILDERS: Record<string, (view: GraphView, spare: Arrays) => Steps<Arrays>> = {
+  components: buildComponents,
+  landmarks: buildLandmarks,
+  hierarchy: buildHierarchy,
+};
+
+export function createEngine(): Engine {
+  const state = new SearchState(0);
+  const backwardState = new SearchState(0);
+  return {
+    get scratchBytes(): number {
+      return state.bytes + backwardState.bytes;
+    },
+    attach(mapView: MapView): Searcher {
+      const view = mapView as GraphView;
+      state.makeRoom(view.facts.nodes);
+      backwardState.makeRoom(view.facts.nodes);
+      const kit: GraphKit = {
+        view,
+        state,
+        backwardState,
+        estimate: new GraphEstimate(view),
+        effort: new Effort(),
+      };
+      const router = new GraphRouter(kit);
+      const tables = new WeakMap<Float64Array, CostTable>();
+      return {
+        route: (query, outcome) => router.route(query, outcome),
+        regionOf: ({ values, from }) => router.regionAround(router.anchoring.anchorsAt(values, from)),
+        costs(query, output) {
+          const table = tables.get(query.values) ?? new CostTable(kit, router, query);
+          tables.set(query.values, table);
+          table.writeRow(query, output);
+        },
+        field: (query) => spreadField(kit, router, query),
+        buildIndex: (name, spare) => BUILDERS[name](view, spare),
+      };
+    },
+  };
+}

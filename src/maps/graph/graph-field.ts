@@ -1,0 +1,73 @@
+import type { Id } from '../../core/ids.js';
+import type { Field } from '../map-kind.js';
+import { type Anchor, costAlongEdge, gatesOf } from './anchors.js';
+import type { Names } from './graph-path.js';
+import type { Network } from './network.js';
+
+export type FieldArrays = {
+  /** For each node. `nexts` holds -1 where there is no next node. */
+  costs: Float64Array;
+  nexts: Int32Array;
+  /** The query's places, whether they are goals and its `maxCost`, and the edges' costs on its version. */
+  places: Float64Array;
+  terms: Float64Array;
+  edgeCosts: Float64Array;
+};
+
+export interface FieldContext {
+  readonly names: Names;
+  readonly network: Network;
+  readonly seeds: readonly Anchor[];
+  anchorsOf(place: unknown): Anchor[];
+}
+
+export class GraphField implements Field<Id | readonly number[], Id> {
+  readonly version: number;
+  readonly #arrays: FieldArrays;
+  readonly #context: FieldContext;
+
+  /** @internal */
+  constructor(arrays: FieldArrays, version: number, context: FieldContext) {
+    this.#arrays = arrays;
+    this.version = version;
+    this.#context = context;
+  }
+
+  cost(place: Id | readonly number[]): number {
+    return this.#bestFrom(place).cost;
+  }
+
+  next(place: Id | readonly number[]): Id | null {
+    const { next } = this.#bestFrom(place);
+    return next < 0 ? null : this.#context.names.nodeId(next);
+  }
+
+  places(): Id[] {
+    const { costs } = this.#arrays;
+    return [...costs.keys()]
+      .filter((node) => costs[node] < Infinity)
+      .map((node) => this.#context.names.nodeId(node));
+  }
+
+  #bestFrom(place: unknown): { cost: number; next: number } {
+    const { costs, nexts, terms } = this.#arrays;
+    const { network, seeds, anchorsOf } = this.#context;
+    const [backward, maxCost] = terms;
+    const anchors = anchorsOf(place);
+    const along = (anchor: Anchor, seed: Anchor): number =>
+      backward ? costAlongEdge(network, anchor, seed) : costAlongEdge(network, seed, anchor);
+    const ways = [
+      ...anchors.flatMap((anchor) =>
+        anchor.node < 0 ? seeds.map((seed) => ({ cost: along(anchor, seed), next: -1 })) : [],
+      ),
+      ...gatesOf(network, anchors, !backward).map(({ node, cost, anchor }) => ({
+        cost: cost + costs[node],
+        next: anchor.node < 0 ? node : nexts[node],
+      })),
+    ];
+    return ways.reduce((best, way) => (way.cost < best.cost && way.cost <= maxCost ? way : best), {
+      cost: Infinity,
+      next: -1,
+    });
+  }
+}

@@ -1,0 +1,103 @@
+import type { NumberList } from '../../core/number-list.js';
+import {
+  costOfRoute,
+  type FieldQuery,
+  isPlainSearch,
+  MAX_COST_ROUNDING,
+  PLACE_NUMBERS,
+  type Query,
+} from '../query.js';
+import { type Anchor, costAlongEdge, type Gate, gatesOf } from './anchors.js';
+import type { FieldArrays } from './graph-field.js';
+import type { GraphRouter } from './graph-router.js';
+import { type GraphKit, GraphSearch } from './graph-search.js';
+import type { Buckets } from './hierarchy-search.js';
+
+function anchorLists(router: GraphRouter, values: Float64Array, start: number, count: number): Anchor[][] {
+  return Array.from({ length: count }, (_, index) =>
+    router.anchoring.anchorsAt(values, start + PLACE_NUMBERS * index),
+  );
+}
+
+function dijkstra(kit: GraphKit, gates: readonly Gate[], backward: boolean): GraphSearch {
+  kit.effort.begin(Infinity, undefined);
+  kit.estimate.aim([], 'zero');
+  return new GraphSearch(kit, 'dijkstra', gates, backward);
+}
+
+export function spreadField(
+  kit: GraphKit,
+  router: GraphRouter,
+  { places, backward, maxCost }: FieldQuery,
+): FieldArrays {
+  const { arrays, facts } = kit.view;
+  const costs = new Float64Array(facts.nodes).fill(Infinity);
+  const nexts = new Int32Array(facts.nodes).fill(-1);
+  const limit = maxCost * MAX_COST_ROUNDING;
+  const search = dijkstra(
+    kit,
+    gatesOf(arrays, anchorLists(router, places, 0, places.length / PLACE_NUMBERS).flat(), backward),
+    backward,
+  );
+  search.run((node) => {
+    if (kit.state.costOf(node) > limit) return true;
+    costs[node] = kit.state.costOf(node);
+    nexts[node] = search.parentOf(node);
+    return false;
+  });
+  // A copy, since the snapshot's array will be reused for later versions.
+  return {
+    costs,
+    nexts,
+    places,
+    terms: Float64Array.of(Number(backward), limit),
+    edgeCosts: new Float64Array(arrays.edgeCosts),
+  };
+}
+
+/** The rows of one table of costs. What depends only on the targets is worked out once. */
+export class CostTable {
+  private readonly kit: GraphKit;
+  private readonly router: GraphRouter;
+  private readonly anchors: Anchor[][];
+  private readonly gates: Gate[][];
+  private readonly nodes: ReadonlySet<number>;
+  private buckets: Buckets | undefined;
+
+  constructor(kit: GraphKit, router: GraphRouter, { values, goals, goalCount }: Query) {
+    this.kit = kit;
+    this.router = router;
+    this.anchors = anchorLists(router, values, goals, goalCount);
+    this.gates = this.anchors.map((anchors) => gatesOf(kit.view.arrays, anchors, true));
+    this.nodes = new Set(this.gates.flat().map(({ node }) => node));
+  }
+
+  writeRow(query: Query, output: NumberList): void {
+    const { router } = this;
+    const { arrays } = this.kit.view;
+    const row = new Float64Array(query.goalCount).fill(Infinity);
+    const starts = router.anchoring.anchorsAt(query.values, query.from);
+    if (!isPlainSearch(query.settings)) {
+      for (const goal of row.keys()) row[goal] = costOfRoute(router, query, goal).cost;
+    } else if (router.hierarchySearch) {
+      this.buckets ??= router.hierarchySearch.fillBuckets(this.gates);
+      router.hierarchySearch.fillRow(gatesOf(arrays, starts, false), this.buckets, row);
+    } else this.flood(gatesOf(arrays, starts, false), row);
+    for (const start of starts.filter(({ node }) => node < 0)) {
+      for (const [goal, anchors] of this.anchors.entries()) {
+        for (const anchor of anchors) row[goal] = Math.min(row[goal], costAlongEdge(arrays, start, anchor));
+      }
+    }
+    output.append(row, 0, row.length);
+  }
+
+  private flood(starts: readonly Gate[], row: Float64Array): void {
+    const { state } = this.kit;
+    let remaining = this.nodes.size;
+    dijkstra(this.kit, starts, false).run((node) => this.nodes.has(node) && --remaining === 0);
+    for (const [goal, gates] of this.gates.entries()) {
+      for (const { node, cost } of gates)
+        if (state.isSettled(node)) row[goal] = Math.min(row[goal], state.costOf(node) + cost);
+    }
+  }
+}

@@ -1,0 +1,194 @@
+import type { Arrays } from '../../core/arrays.js';
+import { isList } from '../../core/checks.js';
+import { checkPosition } from '../../core/earth.js';
+import { expected, problem, show, WayfleetError } from '../../core/errors.js';
+import { checkId, type Id } from '../../core/ids.js';
+import { NumberList } from '../../core/number-list.js';
+import { BYTES_PER_NODE } from '../../core/search-state.js';
+import { EditLog } from '../edit-log.js';
+import { checkAction, checkEdgeCost } from '../map-file.js';
+import type { EditCheck, IndexPlan, Journal, LiveMap, Refusal } from '../map-kind.js';
+import { checkSupport, PLACE_NUMBERS, type Settings } from '../query.js';
+import { type Anchor, Anchoring, gatesOf } from './anchors.js';
+import { EdgeCosts } from './edge-costs.js';
+import { type FieldArrays, GraphField } from './graph-field.js';
+import { graphIndexes } from './graph-indexes.js';
+import { GraphMap, type GraphTypes } from './graph-map.js';
+import { GraphPath, type Names } from './graph-path.js';
+import {
+  type CostArrays,
+  type FixedArrays,
+  forEachOpenNeighbour,
+  type GraphFacts,
+  layOutNetwork,
+  type Network,
+} from './network.js';
+
+const ACTIONS = ['block', 'open', 'paint'] as const;
+
+/** The main thread's side of a graph. */
+export class LiveGraph implements LiveMap<GraphTypes> {
+  readonly fixed: FixedArrays;
+  readonly arrays: CostArrays;
+  readonly scratchBytes: number;
+  private readonly map: GraphMap;
+  private readonly numbers: Int32Array;
+  private readonly names: Names;
+  private readonly costs: EdgeCosts;
+  private readonly network: Network;
+  private readonly anchoring: Anchoring;
+  /** Edges that were blocked or opened. */
+  private readonly switched: EditLog<number> = new EditLog();
+
+  constructor(map: GraphMap) {
+    const { fixed, numbers, indexes } = layOutNetwork(map);
+    const { nodeIds, edgeIds } = map.columns;
+    this.map = map;
+    this.fixed = fixed;
+    this.numbers = numbers;
+    this.names = {
+      fixed,
+      nodeId: (node) => nodeIds.list[indexes[node]],
+      edgeId: (edge) => edgeIds.list[edge],
+    };
+    this.costs = new EdgeCosts(map, fixed);
+    this.arrays = this.costs.arrays;
+    this.network = { ...fixed, ...this.arrays };
+    this.anchoring = new Anchoring(this.network, this.facts());
+    this.scratchBytes = 2 * BYTES_PER_NODE * map.nodeCount;
+  }
+
+  facts(): GraphFacts {
+    return this.costs.facts;
+  }
+
+  indexes(): IndexPlan[] {
+    return graphIndexes(this.map.nodeCount, this.fixed.heads.length / 2);
+  }
+
+  /** Two numbers are two ids here, so a point has to be given in a list. */
+  isOnePlace(value: unknown): boolean {
+    return !isList(value);
+  }
+
+  writePlace(place: unknown, field: string, output: NumberList): void {
+    if (isList(place)) {
+      this.requirePositions(`${field}: a point`);
+      for (const value of checkPosition(place, field, this.map.rules.geographic)) output.push(value);
+      return;
+    }
+    if (typeof place !== 'string' && typeof place !== 'number')
+      throw expected(field, "a node's id or a point [x, y]", place);
+    const index = this.map.columns.nodeIds.indexOf(place);
+    if (index < 0) throw problem(`${field}: unknown node ${show(place)}`);
+    output.push(this.numbers[index]);
+    output.push(Number.NaN);
+  }
+
+  admit(settings: Readonly<Settings>): void {
+    checkSupport(
+      settings,
+      'a graph',
+      ['auto', 'astar', 'dijkstra', 'bfs', 'dfs', 'greedy'],
+      ['size', 'turnCost', 'smooth'],
+    );
+    if (settings.nearest) this.requirePositions('nearest');
+    if (settings.within !== undefined) this.requirePositions('within');
+    if (settings.heuristic && settings.heuristic !== 'zero')
+      this.requirePositions(`heuristic "${settings.heuristic}"`);
+  }
+
+  readPath(values: Float64Array, start: number, end: number): GraphPath {
+    return new GraphPath(values, start, end, this.names);
+  }
+
+  readTrace(values: Float64Array): Id[] {
+    return Array.from(values, this.names.nodeId);
+  }
+
+  readField(fieldArrays: Arrays, version: number): GraphField {
+    const arrays = fieldArrays as FieldArrays;
+    const network = { ...this.network, edgeCosts: arrays.edgeCosts };
+    const anchoring = new Anchoring(network, this.facts());
+    const seeds = Array.from({ length: arrays.places.length / PLACE_NUMBERS }, (_, index) =>
+      anchoring.anchorsAt(arrays.places, PLACE_NUMBERS * index),
+    );
+    const written = new NumberList(PLACE_NUMBERS);
+    const anchorsOf = (place: unknown): Anchor[] => {
+      written.length = 0;
+      this.writePlace(place, 'place', written);
+      return anchoring.anchorsAt(written.values, 0);
+    };
+    return new GraphField(arrays, version, { names: this.names, network, seeds: seeds.flat(), anchorsOf });
+  }
+
+  raycast(): never {
+    throw new WayfleetError('invalid-option', 'a ray needs a grid or a plane, and this map is a graph');
+  }
+
+  checkEdits(edits: readonly unknown[], check: EditCheck): (journal: Journal) => void {
+    const checked = edits.map((edit, index) => check(index, () => this.checkEdit(edit)));
+    return (journal) => {
+      for (const { edge, action, cost } of checked) {
+        if (action === 'paint') this.costs.paint(edge, cost, journal);
+        else {
+          this.costs.setBlocked(edge, action === 'block', journal);
+          this.switched.add(journal.version, edge);
+        }
+      }
+    };
+  }
+
+  isClear(path: unknown, clearAt?: number): boolean {
+    if (!(path instanceof GraphPath)) throw expected('route', 'a route on a graph', path);
+    const isOpen = (edge: number): boolean => this.arrays.edgeCosts[edge] < Infinity;
+    return (
+      (clearAt !== undefined && this.switched.since(clearAt)?.every(isOpen)) || path.edgeNumbers.every(isOpen)
+    );
+  }
+
+  stillRefuses({
+    query: { settings, values, from, goals, goalCount },
+    status,
+    version,
+    reached,
+  }: Refusal): boolean {
+    const { network, anchoring } = this;
+    const switched = this.switched.since(version);
+    if (!switched) return false;
+    const places = [from, ...Array.from({ length: goalCount }, (_, index) => goals + PLACE_NUMBERS * index)];
+    const anchors = places.map((place) => anchoring.anchorsAt(values, place));
+    const joinsElsewhere = places.some((place, index) => {
+      const hop = anchors[index][0]?.hop ?? this.facts().snapDistance;
+      const isNear = (edge: number): boolean =>
+        anchoring.closestOn(edge, values[place], values[place + 1]).hop <= 1.001 * hop;
+      return !Number.isNaN(values[place + 1]) && switched.some(isNear);
+    });
+    const opened = switched.filter((edge) => network.edgeCosts[edge] < Infinity);
+    if (joinsElsewhere || status === 'outside' || opened.length === 0) return !joinsElsewhere;
+    const gates = gatesOf(network, anchors.slice(1).flat(), true);
+    const endsAnywhere = settings.nearest || settings.within !== undefined;
+    return !!reached?.staysSealed(
+      opened.flatMap((edge) => [network.ends[2 * edge], network.ends[2 * edge + 1]]),
+      (node, visit) => forEachOpenNeighbour(network, node, visit),
+      (node) => endsAnywhere || gates.some((gate) => gate.node === node),
+    );
+  }
+
+  toMap(): GraphMap {
+    return new GraphMap({ ...this.map.columns, ...this.costs.toColumns() }, this.map.rules);
+  }
+
+  private requirePositions(subject: string): void {
+    if (this.fixed.space.length === 0)
+      throw problem(`${subject} needs a graph in which every node has a position`);
+  }
+
+  private checkEdit(edit: unknown): { edge: number; action: (typeof ACTIONS)[number]; cost: number } {
+    const { action, fields } = checkAction(edit, ACTIONS);
+    const edge = this.map.columns.edgeIds.indexOf(checkId(fields[action], action));
+    if (edge < 0) throw problem(`${action}: unknown edge ${show(fields[action])}`);
+    if (fields.cost === Infinity) return { edge, action: 'block', cost: 0 };
+    return { edge, action, cost: action === 'paint' ? checkEdgeCost(fields.cost, 'cost') : 0 };
+  }
+}
