@@ -5,7 +5,7 @@ import { easystarPathfinder } from '../peers/easystar.js';
 import { DATA, loadMovingAi, loadScenario } from '../support/inputs.js';
 import { printTable, type Row } from '../support/measure.js';
 
-const LOAD = { agents: 500, frames: 600, edits: 2, busy: 0.5, seed: 1 };
+const LOAD = { agents: 500, frames: 600, warmUp: 60, edits: 2, busy: 0.5, seed: 1 };
 
 function rowOf(map: string, planner: string, figures: FrameFigures): Row {
   return {
@@ -25,7 +25,11 @@ export async function run(): Promise<void> {
     rows.push(
       rowOf(name, 'wayfleet', await testLoad(map, LOAD, { workers: 2 })),
       rowOf(name, 'wayfleet --demolish', await testLoad(map, { ...LOAD, demolish: true }, { workers: 2 })),
-      rowOf(name, 'easystarjs', await runFrames(map, easystarPathfinder(map), { ...LOAD, frames: 60 })),
+      rowOf(
+        name,
+        'easystarjs',
+        await runFrames(map, easystarPathfinder(map), { ...LOAD, frames: 60, warmUp: 5 }),
+      ),
     );
   }
   printTable('500 requests and two edits a frame, two workers', rows);

@@ -15,7 +15,7 @@ export async function run(): Promise<void> {
       (
         await testLoad(
           map,
-          { agents, frames: 400, edits: 1, busy: 0.5, seed: 1 },
+          { agents, frames: 300, warmUp: 60, edits: 1, busy: 0.5, seed: 1 },
           { workers: 2 },
           { approximate: true },
         )

@@ -31,6 +31,7 @@ export function addLoad(program: Command): void {
     .argument('[map]', 'a grid (default: a generated dungeon)')
     .option('--agents <count>', 'agents, each of which asks for a route in every frame', parseCount, 500)
     .option('--frames <count>', 'frames for each worker count', parseCount, 600)
+    .option('--warm-up <frames>', 'frames to run first, and leave out of the figures', parseCount, 60)
     .option('--edits <count>', 'edits in each frame, adding and removing walls in turn', parseCount, 2)
     .option('--demolish', "remove the map's own walls, not those that were added")
     .option('--busy <share>', 'the share of each frame that the main thread is kept busy', parseNumber, 0.5)

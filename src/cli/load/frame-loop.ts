@@ -14,6 +14,8 @@ const STANDING_WALLS = 30;
 export interface LoadOptions {
   agents: number;
   frames: number;
+  /** Frames to run first and leave out of the figures, while the workers' code is compiled. */
+  warmUp: number;
   /** For each frame. Edits add and remove walls in turn. */
   edits: number;
   /** Removes the map's own walls, not those that were added. */
@@ -64,8 +66,10 @@ export async function runFrames(
   const betweenMs = new Float64Array(options.frames);
   let answered = 0;
   pathfinder.request(agents);
-  const began = performance.now();
-  for (let frame = 0, frameStart = began; frame < options.frames; frame++) {
+  let began = performance.now();
+  // A typed array ignores the negative frames of the warm-up.
+  for (let frame = -options.warmUp, frameStart = began; frame < options.frames; frame++) {
+    if (frame === 0) [began, answered] = [performance.now(), 0];
     const before = performance.eventLoopUtilization();
     await setTimeout(Math.ceil(frameStart + FRAME_MS - performance.now()) - 0.5);
     betweenMs[frame] = performance.eventLoopUtilization(before).active;

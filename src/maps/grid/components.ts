@@ -5,7 +5,7 @@ import { type Layout, lowestBit } from './geometry.js';
 import type { GridView } from './grid-data.js';
 import { Movement } from './movement.js';
 
-/** Cells with different labels have no route between them. */
+/** Cells with different labels have no route between them. A label is the lowest cell of its island. */
 export type Components = { labels: Int32Array };
 
 /** West, north-west, north and north-east: the neighbours with lower numbers. */
@@ -19,8 +19,10 @@ export function* buildComponents(layout: Layout, view: GridView, spare: Arrays):
     joinNeighbours(labels, movement, start);
     yield;
   }
-  const { linkEnds } = view.arrays;
-  for (let end = 0; end < linkEnds.length; end += 2) join(labels, linkEnds[end], linkEnds[end + 1]);
+  const { linkEnds, open } = view.arrays;
+  for (let end = 0; end < linkEnds.length; end += 2) {
+    if (open[linkEnds[end]] && open[linkEnds[end + 1]]) join(labels, linkEnds[end], linkEnds[end + 1]);
+  }
   for (let start = 0; start < layout.cells; start += 10 * CELLS_PER_STEP) {
     flatten(labels, start, Math.min(start + 10 * CELLS_PER_STEP, layout.cells));
     yield;

@@ -2,7 +2,8 @@ import type { Heuristic } from '../query.js';
 import { DIAGONAL, type Layout, STRAIGHT } from './geometry.js';
 import { costMask, type GridView } from './grid-data.js';
 import * as gridIndexes from './grid-indexes.js';
-import { type Landmarks, tiltOf } from './landmarks.js';
+import { tiltOf } from './landmark-flood.js';
+import type { Landmarks } from './landmarks.js';
 
 const { LANDMARKS } = gridIndexes;
 

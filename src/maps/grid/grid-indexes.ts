@@ -6,7 +6,7 @@ export const LANDMARKS = 8;
 
 export function gridIndexes(
   cells: number,
-  { uniformCost, isCluttered, isPlain }: GridFacts,
+  { uniformCost, isCluttered, isPlain, moves }: GridFacts,
   wantsPortals: boolean,
 ): IndexPlan[] {
   const components: IndexPlan = {
@@ -34,6 +34,8 @@ export function gridIndexes(
     paybackTrips: 300,
     spoiledBy: () => false,
   };
-  if (isPlain && uniformCost > 0) return [components, jumps, landmarks];
-  return isPlain && wantsPortals ? [components, landmarks, portals] : [components, landmarks];
+  if (isPlain && uniformCost > 0 && !(isCluttered && moves === 4)) return [components, jumps, landmarks];
+  return isPlain && uniformCost === 0 && wantsPortals
+    ? [components, landmarks, portals]
+    : [components, landmarks];
 }

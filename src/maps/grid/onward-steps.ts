@@ -21,9 +21,7 @@ export const ONWARD_STEPS: Uint8Array = Uint8Array.from({ length: 2 * LEVEL }, (
     const isNatural = turn === 0 || (arrival % 2 === 1 && Math.abs(turn) === 1);
     const hasWayRound =
       index >= LEVEL && !isNatural && Math.abs(turn) < 3 && parentCan(arrival + Math.sign(turn));
-    // With four moves the parent has no such step, so of equal ways the horizontal-first one is kept.
- const turnsTooLate = index >= LEVEL && DELTA_X[arrival] === 0 && Math.abs(turn) === 2 && parentCan(direction);
- if (!hasStraightShortcut && !hasWayRound && !turnsTooLate) onward |= bitOf(direction);
+    if (!hasStraightShortcut && !hasWayRound) onward |= bitOf(direction);
   }
   return onward;
 });
