@@ -21,6 +21,8 @@ export type { Matrix, MatrixOptions } from './planner/matrix.js';
 export type { Planner } from './planner/planner.js';
 export type { Pool, PoolOptions } from './planner/pool.js';
 export type { QueueOptions, RouteQueue } from './planner/queue.js';
+export type { SolverOptions } from './planner/solver-options.js';
 export type { Stats } from './planner/stats.js';
 export type { StreamOptions } from './planner/stream.js';
+export type * from './planner/tours/types.js';
 export type { BatchOptions } from './planner/trips.js';

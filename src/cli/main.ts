@@ -8,6 +8,7 @@ import { addLoad } from './load.js';
 import { addMatrix } from './matrix.js';
 import { addRoute } from './route.js';
 import { say } from './terminal.js';
+import { addTour } from './tour.js';
 
 const BAD_INPUT = 2;
 const OTHER_FAILURE = 1;
@@ -26,7 +27,7 @@ const program = new Command('wayfleet')
       ),
   })
   .exitOverride();
-for (const add of [addRoute, addMatrix, addLoad, addInfo, addGenerate]) add(program);
+for (const add of [addRoute, addMatrix, addTour, addLoad, addInfo, addGenerate]) add(program);
 
 // A reader that has seen enough, such as `head`, is not a failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

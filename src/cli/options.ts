@@ -3,6 +3,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { ReadMapOptions } from '../formats/map-options.js';
 import { CORNERS } from '../maps/grid/geometry.js';
 import type { PlannerOptions } from '../planner/create-planner.js';
+import type { SolverOptions } from '../planner/solver-options.js';
 import { say } from './terminal.js';
 
 export function parseNumber(text: string): number {
@@ -82,4 +83,37 @@ export function formatOption(...formats: string[]): Option {
   return new Option('--format <name>', 'the output format')
     .choices(['text', 'ndjson', ...formats])
     .default(process.stdout.isTTY ? 'text' : 'ndjson', 'text on a terminal, else ndjson');
+}
+
+const MILLISECONDS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, min: 60_000, h: 3_600_000 };
+
+function parseDuration(text: string): number {
+  const [, amount, unit = 's'] = /^(\d*\.?\d+)\s*(ms|s|min|m|h)?$/.exec(text) ?? [];
+  if (!amount) throw new InvalidArgumentError('Expected a time such as 200ms, 5s or 2min.');
+  return Number(amount) * MILLISECONDS[unit];
+}
+
+export interface SolverFlags {
+  time?: number;
+  iterations?: number;
+  seed?: number;
+}
+
+export function addSolverFlags(command: Command): Command {
+  return command
+    .addOption(
+      new Option('--time <limit>', 'search for this long, such as 5s')
+        .argParser(parseDuration)
+        .conflicts('iterations'),
+    )
+    .option(
+      '--iterations <count>',
+      'search this much instead, with the same result on any machine',
+      parseCount,
+    )
+    .option('--seed <number>', 'another seed gives another search (default: 1)', parseCount);
+}
+
+export function solverOptionsOf({ time, iterations, seed }: SolverFlags): SolverOptions {
+  return { timeLimitMs: time, iterations, seed };
 }

@@ -1,3 +1,5 @@
+const SHORT_RUN = 64;
+
 /** A growing list of doubles. Queries and answers cross between threads in this form. */
 export class NumberList {
   values: Float64Array;
@@ -16,9 +18,10 @@ export class NumberList {
     this.reserve(end - start);
     const { values } = this;
     let length = this.length;
-    // Most runs are too short to repay the view that `set` needs.
-    for (let position = start; position < end; position++) values[length++] = source[position];
-    this.length = length;
+    // A short run does not repay the view that `set` needs.
+    if (end - start > SHORT_RUN) values.set(source.subarray(start, end), length);
+    else for (let position = start; position < end; position++) values[length++] = source[position];
+    this.length += end - start;
   }
 
   reserve(count: number): void {

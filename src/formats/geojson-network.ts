@@ -1,13 +1,13 @@
 import { checkList } from '../core/checks.js';
 import { checkPosition, distanceBetween } from '../core/earth.js';
 import { conflict, expected, isInputError, show } from '../core/errors.js';
+import { parseSpeed } from '../core/units.js';
 import { GraphBuilder } from '../maps/graph/graph-builder.js';
 import type { GraphMap } from '../maps/graph/graph-map.js';
 import { checkEdgeCost } from '../maps/map-file.js';
 import { flatPosition, type Shape } from './geojson.js';
 import type { ReadMapOptions } from './map-options.js';
 import { directionOf } from './one-way.js';
-import { parseSpeed } from './units.js';
 
 interface Segment {
   from: number;

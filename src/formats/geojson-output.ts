@@ -8,6 +8,6 @@ export function lineFeature(points: readonly (readonly number[])[], properties: 
   };
 }
 
-export function pointFeature(point: readonly number[], properties: object): object {
-  return { type: 'Feature', properties, geometry: { type: 'Point', coordinates: point } };
+export function pointFeature(point: readonly number[] | undefined, properties: object): object {
+  return { type: 'Feature', properties, geometry: point ? { type: 'Point', coordinates: point } : null };
 }

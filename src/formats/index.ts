@@ -1,5 +1,6 @@
 export type { AnyMap } from './any-map.js';
 export type { ReadMapOptions } from './map-options.js';
+export { type ProblemEntry, readProblems } from './problems.js';
 export { readMap } from './read-map.js';
 export { readTrips } from './trips.js';
 export { writeMap } from './write-map.js';

@@ -3,7 +3,7 @@ import { expected } from '../core/errors.js';
 import { endingOf, parseJson, readingFile } from './files.js';
 import { LineReader } from './lines.js';
 import { readTable } from './table.js';
-import { placeColumns, placeIn } from './table-places.js';
+import { PLACE_COLUMNS, placeIn } from './table-places.js';
 
 export interface PlaceEntry {
   id: unknown;
@@ -11,8 +11,6 @@ export interface PlaceEntry {
   /** Where it stands in the file. */
   place: string;
 }
-
-const PLACE_COLUMNS = placeColumns('', 'node');
 
 /** A table of places, or a JSON list of places or of `{ id, at }`. */
 export function readPlaces(path: string): Promise<PlaceEntry[]> {

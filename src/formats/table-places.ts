@@ -9,3 +9,5 @@ export function placeIn(row: TableRow, ways: readonly string[][]): number[] | st
   const columns = ways.find((way) => row.hasColumn(way[0])) ?? ways[0];
   return columns.length === 1 ? row.text(columns[0]) : [row.number(columns[0]), row.number(columns[1])];
 }
+
+export const PLACE_COLUMNS: readonly string[][] = placeColumns('', 'node');

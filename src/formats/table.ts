@@ -1,6 +1,7 @@
 import Papa from 'papaparse';
 import { problem, show } from '../core/errors.js';
-import { LineReader } from './lines.js';
+import { endingOf, splitLines } from './files.js';
+import { type LineBlock, LineReader } from './lines.js';
 import { TableRow, type TableShape } from './table-row.js';
 
 export interface TableSpecification {
@@ -55,13 +56,25 @@ class HeaderSearch {
   }
 }
 
-export function openTable(path: string, specification: TableSpecification): AsyncGenerator<TableRow[]> {
-  return readTable(new LineReader(path), specification);
+export function isTable(path: string): boolean {
+  return ['.csv', '.tsv'].includes(endingOf(path));
+}
+
+/** `text` is the file's content, if that has been read already. */
+export function openTable(
+  path: string,
+  specification: TableSpecification,
+  text?: string,
+): AsyncGenerator<TableRow[]> {
+  return readTable(
+    text === undefined ? new LineReader(path) : [{ first: 1, lines: splitLines(text) }],
+    specification,
+  );
 }
 
 /** The rows under the header, in blocks, without the empty ones. */
 export async function* readTable(
-  reader: LineReader,
+  reader: AsyncIterable<LineBlock> | Iterable<LineBlock>,
   specification: TableSpecification,
 ): AsyncGenerator<TableRow[]> {
   const search = new HeaderSearch(specification);

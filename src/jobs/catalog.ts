@@ -13,6 +13,8 @@ const JOB_KINDS: Record<string, () => Promise<{ job: JobKind }>> = {
   route: once(() => import('./route.js')),
   matrix: once(() => import('./matrix.js')),
   field: once(() => import('./field.js')),
+  tour: once(() => import('./tour.js')),
+  hamiltonian: once(() => import('./hamiltonian.js')),
   index: once(() => import('./build-index.js')),
 };
 

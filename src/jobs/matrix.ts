@@ -7,12 +7,15 @@ export interface MatrixParameters {
   places: Float64Array;
 }
 
-/** An item is a source, and its answer is that row of the table. */
-export const job: JobKind<MatrixParameters> = ({ settings, places }, searcher) => {
-  const query = queryOf(settings, places, 0, PLACE_NUMBERS, places.length / PLACE_NUMBERS - 1);
-  return (input, start, output) => {
+/** An item is a source and a number of targets to skip. Its answer is the rest of that row of the table. */
+export const job: JobKind<MatrixParameters> =
+  ({ settings, places }, searcher) =>
+  (input, start, output) => {
+    const first = 1 + (input[start + PLACE_NUMBERS] | 0);
     places.set(input.subarray(start, start + PLACE_NUMBERS));
-    searcher().costs(query, output);
+    searcher().costs(
+      queryOf(settings, places, 0, PLACE_NUMBERS * first, places.length / PLACE_NUMBERS - first),
+      output,
+    );
     return undefined;
   };
-};

@@ -1,3 +1,4 @@
+import type { Adjacency } from '../core/adjacency.js';
 import type { Arrays, NumberArray } from '../core/arrays.js';
 import type { NumberList } from '../core/number-list.js';
 import type { Steps } from '../core/steps.js';
@@ -31,6 +32,10 @@ export interface LiveMap<Types extends MapTypes = MapTypes> {
   readonly arrays: Arrays;
   /** What one worker needs for its searches. */
   readonly scratchBytes: number;
+  /** Whether its costs may well be metres, so that a speed of 1 would be a mistake. */
+  readonly isInMetres?: boolean;
+  /** Whether a table of costs need only be half worked out, since every route costs the same backward. */
+  readonly isReversible?: boolean;
   /** The few plain values that describe the present version. */
   facts(): unknown;
   /** The indexes that would speed up the present version, most useful first. */
@@ -130,6 +135,8 @@ export interface Searcher {
   /** Adds the cost from the query's start to each of its goals. The queries of one table share their `values`. */
   costs(query: Query, output: NumberList): void;
   field(query: FieldQuery): Arrays;
+  /** The map as nodes and arcs. Nodes are numbered as in traces. */
+  adjacency?(): Adjacency;
   /** `spare` holds the arrays of an outdated build, for their memory. */
   buildIndex(name: string, spare: Arrays): Steps<Arrays>;
 }

@@ -12,6 +12,7 @@ import type { Session } from './session.js';
 export interface Version<Types extends MapTypes = MapTypes> {
   readonly number: number;
   readonly facts: unknown;
+  readonly isReversible: boolean;
   readonly routes: RouteReader<Types>;
   readonly indexes: BuiltIndex[];
   pins: number;
@@ -32,6 +33,7 @@ const MOST_SNAPSHOTS = { batch: 4, background: 4, frame: 8 };
 /** The versions of one planner's map: it starts each job once its version is in shared memory. */
 export class MapStore<Types extends MapTypes = MapTypes> implements Builder {
   readonly map: LiveMap<Types>;
+  readonly kind: string;
   readonly shelf: IndexShelf;
   private readonly session: Session;
   private readonly snapshots: Snapshots;
@@ -46,6 +48,7 @@ export class MapStore<Types extends MapTypes = MapTypes> implements Builder {
     const { scheduler } = session;
     this.session = session;
     this.map = map;
+    this.kind = kind;
     this.deterministic = rules.deterministic;
     this.snapshots = new Snapshots(scheduler, map.arrays);
     this.shelf = new IndexShelf(map, scheduler, this, rules);
@@ -74,6 +77,7 @@ export class MapStore<Types extends MapTypes = MapTypes> implements Builder {
     this.present = {
       number,
       facts: this.map.facts(),
+      isReversible: this.map.isReversible ?? false,
       routes,
       indexes,
       pins: 1,

@@ -3,7 +3,7 @@ import { checking, problem } from '../core/errors.js';
 import { NumberList } from '../core/number-list.js';
 import type { MatrixParameters } from '../jobs/matrix.js';
 import { writePlaces } from '../jobs/trip.js';
-import { PLACE_NUMBERS, type Settings } from '../maps/query.js';
+import { isPlainSearch, PLACE_NUMBERS, type Settings } from '../maps/query.js';
 import type { Version } from './map-store.js';
 import type { Session } from './session.js';
 import { BatchWriter } from './trips.js';
@@ -83,18 +83,35 @@ export function planMatrix(
   const matrix = new Matrix(rows, columns, version.number);
   const parameters: MatrixParameters = { settings, places: new Float64Array(PLACE_NUMBERS + targets.length) };
   parameters.places.set(targets, PLACE_NUMBERS);
+  const isMirrored =
+    sources === targets &&
+    version.isReversible &&
+    isPlainSearch(settings) &&
+    !settings.smooth &&
+    !settings.approximate;
   return new Promise((resolve, reject) => {
     const job = session.open(
       { kind: 'matrix', lane: 'batch', version, parameters, items: rows, signal },
       {
-        onAnswer: (row, values, start, end) => matrix.costs.set(values.subarray(start, end), row * columns),
+        onAnswer(row, values, start, end) {
+          const first = columns - (end - start);
+          matrix.costs.set(values.subarray(start, end), row * columns + first);
+          if (isMirrored)
+            for (let column = first; column < columns; column++)
+              matrix.costs[column * columns + row] = values[start + column - first];
+        },
         onFailure: (_, error) => job.cancel(error),
         onDone: () => resolve(matrix),
         onCancel: reject,
       },
     );
-    for (let start = 0; start < sources.length; start += PLACE_NUMBERS)
-      job.add(sources, start, start + PLACE_NUMBERS);
+    for (let row = 0; row < rows; row++) {
+      const item = Float64Array.of(
+        ...sources.subarray(PLACE_NUMBERS * row, PLACE_NUMBERS * (row + 1)),
+        isMirrored ? row : 0,
+      );
+      job.add(item, 0, item.length);
+    }
     job.seal();
   });
 }

@@ -12,6 +12,16 @@ import type { Session } from './session.js';
 import { SingleRoutes } from './single-routes.js';
 import { type Stats, statsOf } from './stats.js';
 import { type StreamOptions, streamRoutes } from './stream.js';
+import { requestHamiltonian, requestTour, streamTours } from './tours/requests.js';
+import type {
+  BatchPlan,
+  HamiltonianOptions,
+  HamiltonianResult,
+  Plan,
+  TourOptions,
+  TourProblem,
+  ToursOptions,
+} from './tours/types.js';
 import { type BatchOptions, BatchWriter, checkIterable } from './trips.js';
 
 /** Plans on one map, with a pool of workers. Make one with `createPlanner`. */
@@ -72,6 +82,24 @@ export class Planner<Types extends MapTypes = MapTypes> {
   /** A flow field toward the goals in `to`, or the movement range of the starts in `from`. */
   field(options: FieldOptions<Types['place']>): Promise<Field<Types['place'], Types['spot']>> {
     return requestField(this.#session, options);
+  }
+
+  /** The best rounds for one delivery problem. */
+  tour(problem: TourProblem<Types['place']>, options: TourOptions = {}): Promise<Plan<RouteOn<Types>>> {
+    return requestTour(this.#session, problem, options);
+  }
+
+  /** The plans as they finish. A bad problem gets an `error` in place of its plan. */
+  tours(
+    problems: Iterable<TourProblem<Types['place']>> | AsyncIterable<TourProblem<Types['place']>>,
+    options: ToursOptions = {},
+  ): AsyncIterableIterator<BatchPlan<RouteOn<Types>>, undefined> {
+    return streamTours(this.#session, problems, options);
+  }
+
+  /** On a graph, a path or circuit along its edges that visits each node once. */
+  hamiltonian(options: HamiltonianOptions = {}): Promise<HamiltonianResult> {
+    return requestHamiltonian(this.#session, options);
   }
 
   queue<Key = unknown>(options: QueueOptions<Types['place']> = {}): RouteQueue<Key, Types> {

@@ -11,6 +11,7 @@ export interface JobRequest {
   kind: string;
   lane: Lane;
   ranked?: boolean;
+  isLong?: boolean;
   /** Missing for a job that needs no map. */
   version?: Version | undefined;
   parameters?: object;
@@ -67,12 +68,12 @@ export class Session<Types extends MapTypes = MapTypes> {
   }
 
   open(
-    { kind, lane, ranked = false, version, parameters = {}, items = 1, signal }: JobRequest,
+    { kind, lane, ranked = false, isLong = false, version, parameters = {}, items = 1, signal }: JobRequest,
     listener: JobListener,
   ): Job {
     this.checkOpen();
     signal?.throwIfAborted();
-    const job = this.scheduler.open({ kind, lane, ranked, items, workers: this.workers }, listener);
+    const job = this.scheduler.open({ kind, lane, ranked, isLong, items, workers: this.workers }, listener);
     const stopWatching = onAbort(signal, (reason) => job.cancel(reason));
     this.jobs.add(job);
     job.onRelease = (): void => {

@@ -15,6 +15,7 @@ interface Reading {
 /** A worker's side of a job: which of its items to try next. */
 export class Assignment {
   readonly order: JobOrder;
+  readonly acceptedAt: number = performance.now();
   /** Missing until the job's code has loaded. */
   runner: Runner | undefined;
   /** The item that `claim` took last, and its remaining steps if it is a long one. */

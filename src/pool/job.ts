@@ -8,6 +8,7 @@ export interface JobPlan {
   kind: string;
   lane: Lane;
   ranked: boolean;
+  isLong: boolean;
   workers: number;
   /** A guess at the number of items, which sizes the pages. */
   items: number;
@@ -76,8 +77,8 @@ export class Job {
 
   start(parameters: unknown): void {
     if (this.ended || this.cancelled) return;
-    const { kind, lane, ranked, workers } = this.plan;
-    this.order = { type: 'job', job: this.id, kind, lane, ranked, workers, parameters };
+    const { kind, lane, ranked, isLong, workers } = this.plan;
+    this.order = { type: 'job', job: this.id, kind, lane, ranked, isLong, workers, parameters };
     this.scheduler.sendSoon(this.order);
     for (const open of this.pages) this.post(open);
   }

@@ -12,6 +12,8 @@ export interface JobOrder {
   lane: Lane;
   /** Whether items run by rank, and not in the order they were added. */
   ranked: boolean;
+  /** A worker that is on a long item leaves this job's items to idle workers for a moment. */
+  isLong: boolean;
   /** How many workers, counted from the first, take part. */
   workers: number;
   parameters: unknown;

@@ -24,6 +24,7 @@ export interface Outlet {
 }
 
 const SLICE_MS = 1;
+const COURTESY_MS = 20;
 /** A route keeps the report it came in alive, so reports stay small. */
 const REPORT_NUMBERS = 8192;
 
@@ -143,7 +144,7 @@ export class WorkerLoop {
     let best: Assignment | undefined;
     let bestUrgency = Infinity;
     for (const assignment of this.assignments.values()) {
-      if (assignment.order.lane !== lane) continue;
+      if (assignment.order.lane !== lane || this.shouldLeave(assignment)) continue;
       const urgency = assignment.urgency();
       if (urgency >= bestUrgency) continue;
       if (lane !== 'frame') return assignment;
@@ -151,6 +152,11 @@ export class WorkerLoop {
       bestUrgency = urgency;
     }
     return best;
+  }
+
+  private shouldLeave({ order, steps, acceptedAt }: Assignment): boolean {
+    if (!order.isLong || steps || performance.now() - acceptedAt > COURTESY_MS) return false;
+    return [...this.assignments.values()].some((other) => other.steps && other.order.isLong);
   }
 
   private serve(lane: Lane, deadline: number): void {

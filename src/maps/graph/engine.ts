@@ -45,6 +45,15 @@ export function createEngine(): Engine {
           tables.set(query.values, table);
           table.writeRow(query, output);
         },
+        adjacency() {
+          const { starts, heads, arcCosts } = view.arrays;
+          const arcs = starts[view.facts.nodes];
+          return {
+            starts: starts.subarray(0, view.facts.nodes + 1),
+            heads: heads.subarray(0, arcs),
+            costs: arcCosts.subarray(0, arcs),
+          };
+        },
         field: (query) => spreadField(kit, router, query),
         buildIndex: (name, spare) => BUILDERS[name](view, spare),
       };

@@ -133,8 +133,7 @@ export class GraphRouter {
         : hierarchySearch
           ? hierarchySearch.findRoute(from, to, edges)
           : new GraphSearch(kit, algorithm, from).findRoute(to, edges);
-    let cost = crossing ? crossing.from.cost + crossing.to.cost : Infinity;
-    for (let index = 0; index < edges.length; index++) cost += arrays.edgeCosts[edges.values[index] | 0];
+    let cost = crossing?.cost ?? Infinity;
     let ends = crossing && {
       from: crossing.from.anchor,
       to: crossing.to.anchor as Target,

@@ -22,6 +22,8 @@ export interface GraphKit {
 export interface Crossing {
   readonly from: Gate;
   readonly to: Gate;
+  /** From anchor to anchor. */
+  readonly cost: number;
 }
 
 /**
@@ -97,7 +99,11 @@ export class GraphSearch {
     for (; state.parentOf(node) >= 0; node = this.parentOf(node))
       edges.push(this.kit.view.arrays.arcEdges[state.parentOf(node)]);
     edges.values.subarray(0, edges.length).reverse();
-    return { from: this.starts[-1 - state.parentOf(node)], to: found.best };
+    const from = this.starts[-1 - state.parentOf(node)];
+    let cost = from.cost + found.best.cost;
+    for (let index = 0; index < edges.length; index++)
+      cost += this.kit.view.arrays.edgeCosts[edges.values[index] | 0];
+    return { from, to: found.best, cost };
   }
 
   /** -1 for a start. */

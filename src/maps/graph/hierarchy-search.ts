@@ -103,7 +103,7 @@ export class HierarchySearch {
     const to = goals[backward.descend(top, links)];
     const from = starts[forward.descend(top, links.reverse())];
     this.unpack(links, edges);
-    return { from, to };
+    return { from, to, cost: cheapest };
   }
 
   /** The first half of a table of costs (Knopp and others): one backward climb from each target. */
@@ -143,7 +143,13 @@ export class HierarchySearch {
       const first = parts[2 * link];
       const second = parts[2 * link + 1];
       if (first >= 0) stack.push(second, first);
-      else for (let position = -1 - first; position < second; position++) edges.push(runs[position]);
+      else {
+        edges.reserve(second + 1 + first);
+        const { values } = edges;
+        let { length } = edges;
+        for (let position = -1 - first; position < second; position++) values[length++] = runs[position];
+        edges.length = length;
+      }
     }
   }
 }

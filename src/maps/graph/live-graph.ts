@@ -31,6 +31,7 @@ export class LiveGraph implements LiveMap<GraphTypes> {
   readonly fixed: FixedArrays;
   readonly arrays: CostArrays;
   readonly scratchBytes: number;
+  readonly isInMetres: boolean;
   private readonly map: GraphMap;
   private readonly numbers: Int32Array;
   private readonly names: Names;
@@ -55,6 +56,8 @@ export class LiveGraph implements LiveMap<GraphTypes> {
     this.arrays = this.costs.arrays;
     this.network = { ...fixed, ...this.arrays };
     this.anchoring = new Anchoring(this.network, this.facts());
+    // Costs that are lengths over ground are never below the straight distance, and hardly above it.
+    this.isInMetres = map.rules.geographic && Math.abs(this.facts().leastRate - 1) < 0.01;
     this.scratchBytes = 2 * BYTES_PER_NODE * map.nodeCount;
   }
 

@@ -62,6 +62,10 @@ export class LiveGrid implements LiveMap<GridTypes> {
     this.scratchBytes = BYTES_PER_NODE * this.layout.cells;
   }
 
+  get isReversible(): boolean {
+    return this.present.isPlain && this.present.uniformCost > 0;
+  }
+
   facts(): GridFacts {
     return this.present;
   }

@@ -1,0 +1,124 @@
+import type { Command } from 'commander';
+import { isInputError, locate, messageOf, problem, WayfleetError } from '../core/errors.js';
+import { nameOf } from '../formats/files.js';
+import { type PlanLine, toPlanLine } from '../formats/plan-line.js';
+import { type ProblemEntry, readProblems } from '../formats/problems.js';
+import { readMap } from '../formats/read-map.js';
+import type { GraphMap } from '../maps/graph/graph-map.js';
+import type { MapTypes } from '../maps/map-kind.js';
+import { createPlanner } from '../node.js';
+import type { PlannerOptions } from '../planner/create-planner.js';
+import type { SolverOptions } from '../planner/solver-options.js';
+import { addFleetFlags, type FleetFlags, withFleetFlags } from './fleet-flags.js';
+import {
+  addMapFlags,
+  addPoolFlags,
+  addSolverFlags,
+  formatOption,
+  mapOptionsOf,
+  type PoolFlags,
+  plannerOptionsOf,
+  type SolverFlags,
+  solverOptionsOf,
+} from './options.js';
+import { PLAN_PRINTERS } from './plan-printers.js';
+import { countOf, formatNumber, Output, say, startProgress } from './terminal.js';
+
+interface TourFlags extends PoolFlags, FleetFlags, SolverFlags {
+  map?: string;
+  format: string;
+}
+
+type Entry = ProblemEntry & { path: string };
+
+export function addTour(program: Command): void {
+  const command = program
+    .command('tour')
+    .description('plan the rounds of each delivery problem')
+    .argument('<problems...>', 'TSPLIB, VRPLIB, Solomon, JSON or table files, or - for standard input')
+    .option('--map <file>', 'legs follow this map (default: straight lines)')
+    .addOption(formatOption('csv', 'geojson', 'tour', 'sol'))
+    .action(tour);
+  addMapFlags(addFleetFlags(addPoolFlags(addSolverFlags(command))));
+}
+
+/** A file that cannot be read is one more bad problem, and does not stop the others. */
+async function readEntries(path: string, flags: TourFlags): Promise<Entry[]> {
+  const failed = (name: string, error: unknown): Entry => {
+    if (!isInputError(error)) throw error;
+    return { name, path, error };
+  };
+  const entries = await readProblems(path).catch((error) => [failed(nameOf(path), error)]);
+  return entries.map((entry) => {
+    try {
+      return {
+        ...entry,
+        path,
+        problem: entry.problem === undefined ? undefined : withFleetFlags(entry.problem, flags),
+      };
+    } catch (error) {
+      return failed(entry.name, locate(error, 'invalid-problem', `${nameOf(path)}: ${entry.name}`));
+    }
+  });
+}
+
+async function findCircuit(
+  graph: GraphMap,
+  plannerOptions: PlannerOptions,
+  options: SolverOptions,
+): Promise<PlanLine> {
+  const planner = await createPlanner(graph, { ...plannerOptions, workers: 1, expectedTrips: 0 });
+  return planner.hamiltonian({ ...options, circuit: true }).finally(() => planner.close());
+}
+
+async function tour(paths: string[], flags: TourFlags): Promise<void> {
+  const map = flags.map === undefined ? null : await readMap(flags.map, mapOptionsOf(flags));
+  const entries: Entry[] = [];
+  for (const path of paths) for (const entry of await readEntries(path, flags)) entries.push(entry);
+  if (entries.length === 1 && entries[0].error) throw entries[0].error;
+  const problems = entries.flatMap((entry) => (entry.problem === undefined ? [] : [entry.problem]));
+  const expectedTrips = problems.reduce((sum, given) => sum + (given?.stops?.length ?? 0) ** 2, 0);
+  const plannerOptions = plannerOptionsOf(flags);
+  const options = solverOptionsOf(flags);
+  const planner = await createPlanner<MapTypes>(map, { ...plannerOptions, expectedTrips });
+  const printer = PLAN_PRINTERS[flags.format]();
+  const output = new Output();
+  const errors: unknown[] = [];
+  const progress = process.stdout.isTTY ? undefined : startProgress('problems', entries.length);
+  let began = 0;
+  try {
+    // The time limit is for the search, not for building the map's indexes.
+    await planner.prepared();
+    began = performance.now();
+    const plans = planner.tours(problems, { ...options, ordered: true });
+    const lineOf = async ({ name, path, graph, error }: Entry): Promise<PlanLine> => {
+      if (graph) return findCircuit(graph, plannerOptions, options);
+      const plan = error ? undefined : (await plans.next()).value;
+      if (plan && !plan.error) return toPlanLine(plan);
+      // The planner calls a problem by its index, and the file's name for it is of more use.
+      const failure =
+        error ?? locate(plan?.error?.cause ?? plan?.error, 'invalid-problem', `${nameOf(path)}: ${name}`);
+      if (entries.length === 1) throw failure;
+      errors.push(failure);
+      return { error: messageOf(failure) };
+    };
+    for (const [index, entry] of entries.entries()) {
+      await output.write(
+        printer.line({ entry, line: { name: entry.name, ...(await lineOf(entry)), index } }),
+      );
+      progress?.increment();
+    }
+    output.write(printer.end());
+  } finally {
+    progress?.stop();
+    output.flush();
+    await planner.close();
+  }
+  say(
+    `${countOf(entries.length - errors.length, 'problem')} solved in ${formatNumber((performance.now() - began) / 1000, 2)} s`,
+  );
+  for (const error of errors) say(`wayfleet: ${messageOf(error)}`);
+  const summary = `${countOf(errors.length, 'problem')} could not be solved`;
+  if (errors.length > 0)
+    throw errors.every(isInputError) ? problem(summary) : new WayfleetError('worker-failed', summary);
+}

@@ -1,0 +1,15 @@
+import type { StopRule } from '../solvers/budget.js';
+import type { TourModel } from '../solvers/tours/model.js';
+import { solveTour } from '../solvers/tours/solve.js';
+import type { JobKind } from './job-kind.js';
+
+export interface TourParameters {
+  model: TourModel;
+  rule: StopRule;
+}
+
+/** An item is a seed: one independent search. */
+export const job: JobKind<TourParameters> =
+  ({ model, rule }) =>
+  (input, start) =>
+    solveTour(model, rule, input[start]);

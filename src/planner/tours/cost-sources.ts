@@ -1,0 +1,63 @@
+import { checkBoolean, checkChoice, checkList, checkWhole, isList } from '../../core/checks.js';
+import { checkPosition } from '../../core/earth.js';
+import { conflict, problem } from '../../core/errors.js';
+import { NumberList } from '../../core/number-list.js';
+import { checkEdgeCost } from '../../maps/map-file.js';
+import type { LiveMap } from '../../maps/map-kind.js';
+import { type CostSource, METRICS } from '../../solvers/tours/distances.js';
+import type { CheckedProblem } from './problem.js';
+
+/** A whole table of costs for more places would pass 200 MB in each worker. */
+const MOST_TABLE_PLACES = 5000;
+
+function checkTableSize(places: number): void {
+  if (places > MOST_TABLE_PLACES)
+    throw problem(`it has ${places} places, and on a map or a matrix the most is ${MOST_TABLE_PLACES}`);
+}
+
+/** The problem's places as the map writes them. */
+export function placesOnMap({ fields, places }: CheckedProblem, map: LiveMap): Float64Array {
+  for (const name of ['matrix', 'metric'])
+    if (fields[name] !== undefined) throw conflict(name, "the planner's map");
+  checkTableSize(places.length);
+  const written = new NumberList(2 * places.length);
+  for (const { at, field } of places) map.writePlace(at, field, written);
+  return written.copy();
+}
+
+/** The costs of a problem without a map: from its matrix, or straight lines. */
+export function ownCosts({ fields, places }: CheckedProblem): CostSource {
+  const { matrix, geographic = false, metric } = fields;
+  if (matrix !== undefined) {
+    if (metric !== undefined) throw conflict('matrix', 'metric');
+    checkTableSize(places.length);
+    const rows = checkList(matrix, 'matrix', 'a list of rows');
+    const ragged = rows.findIndex((row) => !isList(row) || row.length !== rows.length);
+    if (ragged >= 0)
+      throw problem(`matrix is not square: matrix[${ragged}] should have ${rows.length} entries`);
+    const numbers = places.map(({ at, field }) => checkWhole(at, field, 0, rows.length - 1));
+    const costs = new Float64Array(numbers.length ** 2).map((_, pair) => {
+      const [from, to] = [numbers[Math.floor(pair / numbers.length)], numbers[pair % numbers.length]];
+      const cost = from === to ? 0 : (rows[from] as ArrayLike<unknown>)[to];
+      if (cost === null || cost === Infinity) return Infinity;
+      return typeof cost === 'number' && cost >= 0 && cost < 1e100
+        ? cost
+        : checkEdgeCost(cost, `matrix[${from}][${to}]`);
+    });
+    return { places: numbers.length, matrix: costs };
+  }
+  if (checkBoolean(geographic, 'geographic') && metric !== undefined) throw conflict('geographic', 'metric');
+  const rule = checkChoice(metric ?? (geographic ? 'geographic' : 'euclidean'), 'metric', METRICS);
+  const points = Float64Array.from(
+    places.flatMap(({ at, field }) => checkPosition(at, field, rule === 'geographic')),
+  );
+  if (points.some((value) => Math.abs(value) > 1e100)) throw problem('a coordinate is past 1e100');
+  return { places: places.length, points, metric: rule };
+}
+
+const SPLITTER = 2 ** 13 + 1;
+
+/** Rounds to 40 bits. Equally cheap routes may differ in their last bits, and that must not steer a search. */
+export function steadied(costs: Float64Array): Float64Array {
+  return costs.map((cost) => (cost < Infinity ? SPLITTER * cost - (SPLITTER * cost - cost) : cost));
+}

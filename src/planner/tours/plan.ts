@@ -1,0 +1,51 @@
+import { type Distances, NOWHERE } from '../../solvers/tours/distances.js';
+import type { Solution, TourModel } from '../../solvers/tours/model.js';
+import { findObstacles } from '../../solvers/tours/obstacles.js';
+import type { CheckedProblem } from './problem.js';
+import type { Plan, TourRound } from './types.js';
+
+/** The places that a round passes, from its start to its end. */
+export function placesOfRound(
+  { fleets }: Pick<TourModel, 'fleets'>,
+  { fleet, stops }: Solution['rounds'][number],
+): number[] {
+  return [fleets[fleet].start, ...stops, fleets[fleet].end].filter((place) => place !== NOWHERE);
+}
+
+/** A solution in the user's terms, with its times and loads. */
+export function planOf(problem: CheckedProblem, distances: Distances, solution: Solution): Plan<never> {
+  const { model, stopIds, fields } = problem;
+  const rounds = solution.rounds.map((round) => scheduleOf(problem, distances, round));
+  const served = new Set(solution.rounds.flatMap(({ stops }) => stops));
+  const obstacles =
+    served.size < model.stops ? findObstacles({ ...model, costs: distances.source }, distances) : [];
+  return {
+    ...(fields.name !== undefined && { name: String(fields.name) }),
+    cost: rounds.reduce((sum, { cost }) => sum + cost, 0),
+    exact: solution.exact,
+    rounds,
+    unassigned: obstacles.flatMap((reason, stop) =>
+      served.has(stop) ? [] : { id: stopIds[stop], reason: reason ?? 'no-vehicle' },
+    ),
+  };
+}
+
+function scheduleOf(
+  { model, stopIds, vehicleIds }: CheckedProblem,
+  distances: Distances,
+  round: Solution['rounds'][number],
+): TourRound<never> {
+  const { dimensions, demands, earliest, services, speed } = model;
+  const { start, end, from } = model.fleets[round.fleet];
+  let [place, time, cost] = [start, from, 0];
+  let load: number[] = new Array(dimensions).fill(0);
+  const stops = round.stops.map((stop) => {
+    const leg = distances.between(place, stop);
+    const arrival = time + leg / speed;
+    const wait = Math.max(0, earliest[stop] - arrival);
+    [place, time, cost] = [stop, arrival + wait + services[stop], cost + leg];
+    load = load.map((amount, dimension) => amount + demands[dimensions * stop + dimension]);
+    return { id: stopIds[stop], arrival, wait, load: dimensions > 1 ? load : (load[0] ?? 0) };
+  });
+  return { vehicle: vehicleIds[round.fleet], cost: cost + distances.between(place, end), stops };
+}

@@ -1,0 +1,145 @@
+import { checkFields, checkFinite, checkList, checkWhole, type Fields, isList } from '../../core/checks.js';
+import { checking, conflict, expected, problem, show } from '../../core/errors.js';
+import { checkId, type Id, Ids } from '../../core/ids.js';
+import { isClockTime, parseSpeed, parseTime } from '../../core/units.js';
+import { NOWHERE } from '../../solvers/tours/distances.js';
+import type { Fleet, TourModel } from '../../solvers/tours/model.js';
+
+const PROBLEM_FIELDS = ['name', 'depot', 'vehicles', 'stops', 'speed', 'matrix', 'geographic', 'metric'];
+const STOP_FIELDS = ['id', 'at', 'demand', 'service', 'window'];
+const VEHICLE_FIELDS = ['id', 'start', 'end', 'capacity', 'shift', 'count'];
+const MOST_STOPS = 100_000;
+const MOST_VEHICLE_KINDS = 2000;
+
+/** A problem that is checked but for its places, whose meaning depends on the map. */
+export interface CheckedProblem {
+  readonly fields: Fields;
+  readonly stopIds: readonly Id[];
+  readonly vehicleIds: readonly Id[];
+  /** The stops' places, then the vehicles' starts and ends, each with its name in messages. */
+  readonly places: readonly { readonly at: unknown; readonly field: string }[];
+  readonly model: Omit<TourModel, 'costs'>;
+}
+
+/** Reads amounts and times, and remembers what they have shown of the problem. */
+class Reading {
+  dimensions: number | undefined;
+  hasWindows = false;
+  hasClockTimes = false;
+
+  amount(value: unknown, field: string): number[] | undefined {
+    if (value === undefined) return undefined;
+    const amounts = (isList(value) ? [...value] : [value]).map((part) =>
+      part === Infinity ? part : checkFinite(part, field, 0),
+    );
+    this.dimensions ??= amounts.length;
+    if (amounts.length !== this.dimensions)
+      throw expected(field, `${this.dimensions} numbers, like the first demand or capacity`, value);
+    return amounts;
+  }
+
+  time(value: unknown, field: string): number {
+    this.hasClockTimes ||= isClockTime(value);
+    return parseTime(value, field);
+  }
+
+  span(value: unknown, field: string): [number, number] {
+    if (value === undefined) return [0, Infinity];
+    if (!Array.isArray(value) || value.length !== 2) throw expected(field, 'two times', value);
+    const [opens, closes] = [this.time(value[0] ?? 0, field), this.time(value[1] ?? Infinity, field)];
+    if (closes < opens) throw problem(`${field}: ${show(value)} closes before it opens`);
+    this.hasWindows = true;
+    return [checkFinite(opens, field), closes];
+  }
+}
+
+export function checkProblem(given: unknown, mapIsInMetres: boolean): CheckedProblem {
+  const fields = checkFields(given, PROBLEM_FIELDS);
+  const { depot, vehicles = [{ start: depot }], speed } = fields;
+  if (depot !== undefined && fields.vehicles !== undefined) throw conflict('depot', 'vehicles');
+  if (depot === undefined && fields.vehicles === undefined) throw problem('expected a depot or vehicles');
+  const reading = new Reading();
+  const places: { at: unknown; field: string }[] = [];
+  const [stopIds, vehicleIds] = [new Ids(), new Ids()];
+  const stops = checkEntries(
+    fields.stops,
+    'stops',
+    MOST_STOPS,
+    STOP_FIELDS,
+    stopIds,
+    ({ at, demand, service = 0, window }, entry) => {
+      places.push({ at, field: `${entry}: at` });
+      return {
+        demand: reading.amount(demand, 'demand'),
+        service: checkFinite(reading.time(service, 'service'), 'service'),
+        window: reading.span(window, 'window'),
+      };
+    },
+  );
+  const depots = new Map<string, number>();
+  const placeOf = (at: unknown, field: string): number => {
+    const key = isList(at) ? `[${[...at]}]` : show(at) + String(at);
+    if (!depots.has(key))
+      depots.set(key, places.push({ at, field: depot === undefined ? field : 'depot' }) - 1);
+    return depots.get(key) as number;
+  };
+  const kinds = checkEntries(
+    vehicles,
+    'vehicles',
+    MOST_VEHICLE_KINDS,
+    VEHICLE_FIELDS,
+    vehicleIds,
+    ({ start, end = start, capacity, shift, count = 1 }, entry) => ({
+      start: placeOf(start, `${entry}: start`),
+      end: end === null ? NOWHERE : placeOf(end, `${entry}: end`),
+      count: count === Infinity ? count : checkWhole(count, 'count', 1),
+      capacity: reading.amount(capacity, 'capacity'),
+      shift: reading.span(shift, 'shift'),
+    }),
+  );
+  if (kinds.length === 0) throw problem('vehicles: expected at least one');
+  const isInMetres = mapIsInMetres || fields.geographic === true || fields.metric === 'geographic';
+  if (speed === undefined && reading.hasWindows && (isInMetres || reading.hasClockTimes)) {
+    throw problem(
+      `${isInMetres ? 'costs are metres' : 'times are clock times'}, so windows and shifts need a speed, such as "30km/h" (--speed)`,
+    );
+  }
+  const dimensions = reading.dimensions ?? 0;
+  const fleets = kinds.map(
+    ({ capacity, shift: [from, until], ...rest }): Fleet => ({
+      ...rest,
+      from,
+      until,
+      capacity: capacity ?? new Array(dimensions).fill(Infinity),
+    }),
+  );
+  const model = {
+    stops: stops.length,
+    fleets,
+    dimensions,
+    demands: Float64Array.from(stops.flatMap(({ demand }) => demand ?? new Array(dimensions).fill(0))),
+    services: Float64Array.from(stops, ({ service }) => service),
+    earliest: Float64Array.from(stops, ({ window }) => window[0]),
+    latest: Float64Array.from(stops, ({ window }) => window[1]),
+    speed: parseSpeed(speed ?? 1, 'speed'),
+  };
+  return { fields, stopIds: stopIds.list, vehicleIds: vehicleIds.list, places, model };
+}
+
+function checkEntries<Entry>(
+  list: unknown,
+  field: string,
+  most: number,
+  known: readonly string[],
+  ids: Ids,
+  check: (fields: Fields, entry: string) => Entry,
+): Entry[] {
+  const entries = checkList(list, field);
+  if (entries.length > most) throw problem(`${field}: there are ${entries.length}, and the most is ${most}`);
+  return Array.from(entries, (given, index) => {
+    const fields = checkFields(given, known, `${field}[${index}]`);
+    const entry = fields.id === undefined ? `${field}[${index}]` : `${field}[${index}] (${show(fields.id)})`;
+    ids.add(checkId(fields.id ?? index, `${entry}: id`), `${field}[${index}]`);
+    return checking('invalid-problem', entry, () => check(fields, entry));
+  });
+}

@@ -1,0 +1,142 @@
+import { checkBoolean, isObject } from '../../core/checks.js';
+import { checking, expected, problem, WayfleetError } from '../../core/errors.js';
+import type { Id } from '../../core/ids.js';
+import { NumberList } from '../../core/number-list.js';
+import type { RouteOn } from '../../jobs/route.js';
+import type { MapTypes } from '../../maps/map-kind.js';
+import type { HamiltonianAnswer, HamiltonianTask } from '../../solvers/tours/hamiltonian.js';
+import type { Version } from '../map-store.js';
+import { Outflow } from '../outflow.js';
+import type { Session } from '../session.js';
+import { checkLimits, type Limits, stopRuleOf } from '../solver-options.js';
+import { checkIterable } from '../trips.js';
+import type { BatchPlan, HamiltonianResult, Plan, TourOptions, ToursOptions } from './types.js';
+
+const MOST_UNREAD_PLANS = 256;
+/** Enough problems in hand that no worker waits while the main thread moves one to its next stage. */
+const PROBLEMS_PER_WORKER = 6;
+
+/** The solver's side loads on first use, so that a game without tours does not carry it. */
+let solver: Promise<typeof import('./solve.js')> | undefined;
+
+async function solve<Types extends MapTypes>(
+  session: Session<Types>,
+  version: Version<Types> | undefined,
+  limits: Limits,
+  workers: number,
+  given: unknown,
+  index: number | undefined,
+): Promise<Plan<RouteOn<Types>>> {
+  solver ??= import('./solve.js');
+  const listener = limits.fields.onProgress as TourOptions['onProgress'];
+  const onProgress = listener && ((plan: Plan<never>): void => listener({ ...plan, index: index ?? 0 }));
+  const name = index === undefined ? 'problem' : `problem ${index}`;
+  return (await solver).solveProblem({ session, version, limits, workers, onProgress }, given, name);
+}
+
+function checkOptions(options: unknown, otherFields: readonly string[]): Limits {
+  return checking('invalid-option', 'options', () => {
+    const limits = checkLimits(options, ['onProgress', ...otherFields]);
+    const { onProgress, ordered = false } = limits.fields;
+    if (onProgress !== undefined && typeof onProgress !== 'function')
+      throw expected('onProgress', 'a function', onProgress);
+    checkBoolean(ordered, 'ordered');
+    return limits;
+  });
+}
+
+function onPresentVersion<Types extends MapTypes, Result>(
+  session: Session<Types>,
+  work: (version: Version<Types> | undefined) => Promise<Result>,
+): Promise<Result> {
+  session.checkOpen();
+  return session.hasMap ? session.store.withVersion(work) : work(undefined);
+}
+
+export async function requestTour<Types extends MapTypes>(
+  session: Session<Types>,
+  given: unknown,
+  options: unknown,
+): Promise<Plan<RouteOn<Types>>> {
+  const limits = checkOptions(options, []);
+  return onPresentVersion(session, (version) =>
+    solve(session, version, limits, session.workers, given, undefined),
+  );
+}
+
+export function streamTours<Types extends MapTypes>(
+  session: Session<Types>,
+  problems: Iterable<unknown> | AsyncIterable<unknown>,
+  options: ToursOptions,
+): AsyncIterableIterator<BatchPlan<RouteOn<Types>>, undefined> {
+  const outflow = new Outflow<BatchPlan<RouteOn<Types>>>(MOST_UNREAD_PLANS, options?.ordered === true);
+
+  async function produce(version: Version<Types> | undefined): Promise<void> {
+    checkIterable(problems, 'problems', true);
+    const limits = { ...checkOptions(options, ['ordered']), signal: outflow.signal };
+    // A problem with a time limit must not share its worker.
+    const mostAtOnce = session.workers * (limits.timeLimitMs < Infinity ? 1 : PROBLEMS_PER_WORKER);
+    const workers = Math.max(
+      1,
+      Math.floor(session.workers / (Array.isArray(problems) ? problems.length : Infinity)),
+    );
+    const running = new Set<Promise<unknown>>();
+    try {
+      for await (const given of problems) {
+        if (running.size >= mostAtOnce) await Promise.race(running);
+        await outflow.room();
+        const index = outflow.reserve();
+        const solving: Promise<unknown> = solve(session, version, limits, workers, given, index)
+          .then(
+            (plan) => outflow.put(index, { index, ...plan }),
+            (error) => {
+              const name = isObject(given) && given.name !== undefined ? { name: String(given.name) } : {};
+              if (error instanceof WayfleetError && error.code !== 'closed')
+                outflow.put(index, { index, ...name, error });
+              else outflow.fail(error);
+            },
+          )
+          .then(() => running.delete(solving));
+        running.add(solving);
+      }
+    } finally {
+      await Promise.all(running);
+    }
+  }
+
+  const signal = options?.signal instanceof AbortSignal ? options.signal : undefined;
+  return outflow.start(async () => onPresentVersion(session, produce), [signal, session.closed]);
+}
+
+export async function requestHamiltonian(session: Session, options: unknown): Promise<HamiltonianResult> {
+  const { store } = session;
+  const { signal, ...parameters } = checking(
+    'invalid-option',
+    'hamiltonian',
+    (): HamiltonianTask & Pick<Limits, 'signal'> => {
+      const limits = checkLimits(options, ['circuit', 'from']);
+      const { circuit = false, from } = limits.fields;
+      const start = new NumberList(2);
+      if (store.kind !== 'graph') throw problem(`it needs a graph, and this map is a ${store.kind}`);
+      if (Array.isArray(from)) throw expected('from', "a node's id", from);
+      if (from !== undefined) store.map.writePlace(from, 'from', start);
+      const task = {
+        circuit: checkBoolean(circuit, 'circuit'),
+        from: from === undefined ? -1 : start.values[0],
+      };
+      return { ...task, rule: stopRuleOf(limits), seed: limits.seed, signal: limits.signal };
+    },
+  );
+  const request = {
+    kind: 'hamiltonian',
+    lane: 'batch',
+    isLong: true,
+    version: store.current(),
+    parameters,
+    signal,
+  } as const;
+  const answer = (await session.runOne(request)) as HamiltonianAnswer;
+  return answer.status === 'found'
+    ? { ...answer, nodes: store.map.readTrace(Float64Array.from(answer.nodes)) as Id[] }
+    : answer;
+}

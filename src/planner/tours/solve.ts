@@ -1,0 +1,114 @@
+import { checking } from '../../core/errors.js';
+import type { RouteOn } from '../../jobs/route.js';
+import type { TourParameters } from '../../jobs/tour.js';
+import type { MapTypes } from '../../maps/map-kind.js';
+import { DEFAULT_SETTINGS } from '../../maps/query.js';
+import { type CostSource, Distances } from '../../solvers/tours/distances.js';
+import { isBetter, type Solution } from '../../solvers/tours/model.js';
+import { planBatch } from '../batch.js';
+import type { Version } from '../map-store.js';
+import { planMatrix } from '../matrix.js';
+import type { Session } from '../session.js';
+import { type Limits, stopRuleOf } from '../solver-options.js';
+import { BatchWriter } from '../trips.js';
+import { ownCosts, placesOnMap, steadied } from './cost-sources.js';
+import { placesOfRound, planOf } from './plan.js';
+import { checkProblem } from './problem.js';
+import type { Plan } from './types.js';
+
+export interface TourRequest<Types extends MapTypes> {
+  readonly session: Session<Types>;
+  /** Missing if the planner has no map. */
+  readonly version: Version<Types> | undefined;
+  readonly limits: Limits;
+  /** How many workers this problem has to itself. */
+  readonly workers: number;
+  readonly onProgress: ((plan: Plan<never>) => void) | undefined;
+}
+
+/** A larger problem gets several independent searches, and the best of them wins. */
+const MOST_STOPS_FOR_ONE_SEARCH = 100;
+/** Without a time limit their number is fixed, so that the result does not depend on the workers. */
+const REPEATABLE_SEARCHES = 4;
+const SEEDS_APART = 2 ** 33;
+
+/** The table of costs, then the order, then the legs. `name` is what messages call the problem. */
+export async function solveProblem<Types extends MapTypes>(
+  request: TourRequest<Types>,
+  given: unknown,
+  name: string,
+): Promise<Plan<RouteOn<Types>>> {
+  const { session, version, limits } = request;
+  const { signal } = limits;
+  const rule = stopRuleOf(limits);
+  const map = version && session.store.map;
+  const check = <Result>(action: () => Result): Result => checking('invalid-problem', name, action);
+  const problem = check(() => checkProblem(given, map?.isInMetres ?? false));
+  let costs: CostSource;
+  if (map) {
+    const places = check(() => placesOnMap(problem, map));
+    costs = {
+      places: problem.places.length,
+      matrix: (await planMatrix(session, version, places, places, DEFAULT_SETTINGS, signal)).costs,
+    };
+  } else costs = check(() => ownCosts(problem));
+  const distances = new Distances(costs);
+  const model = {
+    ...problem.model,
+    costs: map && 'matrix' in costs ? { ...costs, matrix: steadied(costs.matrix) } : costs,
+  };
+  const { onProgress } = request;
+  const solution = await search(
+    request,
+    { model, rule },
+    onProgress && ((better) => onProgress(planOf(problem, distances, better))),
+  );
+  const plan: Plan<RouteOn<Types>> = planOf(problem, distances, solution);
+  if (!map) return plan;
+  const legs = solution.rounds.map((round) => {
+    const places = placesOfRound(model, round).map((place) => problem.places[place].at);
+    return places.slice(1).map((to, index) => ({ from: places[index], to }));
+  });
+  const routes = await planBatch(session, version, new BatchWriter(map, { signal }).addAll(legs.flat()));
+  for (const [index, round] of plan.rounds.entries()) round.legs = routes.splice(0, legs[index].length);
+  return plan;
+}
+
+function search(
+  { session, limits, workers }: TourRequest<MapTypes>,
+  parameters: TourParameters,
+  onBetter: ((solution: Solution) => void) | undefined,
+): Promise<Solution> {
+  const isLarge = parameters.model.stops > MOST_STOPS_FOR_ONE_SEARCH;
+  const searches = limits.timeLimitMs < Infinity ? workers : isLarge ? REPEATABLE_SEARCHES : 1;
+  const solutions: Solution[] = [];
+  let reported: Solution | undefined;
+  return new Promise((resolve, reject) => {
+    const hear = (value: unknown): void => {
+      if (!onBetter || !isBetter(value as Solution, reported)) return;
+      reported = value as Solution;
+      try {
+        onBetter(reported);
+      } catch (error) {
+        job.cancel(error);
+      }
+    };
+    const job = session.open(
+      { kind: 'tour', lane: 'batch', isLong: true, parameters, items: searches, signal: limits.signal },
+      {
+        onProgress: (_, value) => hear(value),
+        onResult(item, value) {
+          solutions[item] = value as Solution;
+          hear(value);
+        },
+        onFailure: (_, error) => job.cancel(error),
+        onDone: () =>
+          resolve(solutions.reduce((best, solution) => (isBetter(solution, best) ? solution : best))),
+        onCancel: reject,
+      },
+    );
+    for (let item = 0; item < searches; item++)
+      job.add(Float64Array.of(limits.seed + SEEDS_APART * item), 0, 1);
+    job.seal();
+  });
+}
