@@ -14,6 +14,15 @@ export type { GridPath } from './maps/grid/grid-path.js';
 export type { GridHit } from './maps/grid/live-grid.js';
 export type { Barrier, Link } from './maps/grid/passages.js';
 export type { Field, MapTypes, PlannerMap } from './maps/map-kind.js';
+export type { PlaneHit, PlanePath } from './maps/plane/live-plane.js';
+export type { Obstacle } from './maps/plane/obstacles.js';
+export {
+  type PlaneEdit,
+  type PlaneMap,
+  type PlaneOptions,
+  type PlaneTypes,
+  plane,
+} from './maps/plane/plane.js';
 export type { Algorithm, Heuristic, Status } from './maps/query.js';
 export type { PlannerOptions } from './planner/create-planner.js';
 export type { FieldOptions } from './planner/field.js';

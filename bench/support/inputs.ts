@@ -33,7 +33,9 @@ export async function loadInput<Map>(
   if (queries[0].best === undefined || 'moves' in options) {
     queries = sample(queries, MOST_TO_SOLVE);
     const planner = await createPlanner(map, { workers: 2, expectedTrips: 0 });
-    const routes = await planner.routes(tripsOf(queries), { algorithm: 'dijkstra' });
+    const routes = await planner.routes(tripsOf(queries), {
+      algorithm: map.kind === 'plane' ? 'corners' : 'dijkstra',
+    });
     for (const route of routes) queries[route.index].best = costOf(route);
     await planner.close();
   }

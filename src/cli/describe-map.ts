@@ -7,6 +7,8 @@ import { Layout } from '../maps/grid/geometry.js';
 import type { GridArrays } from '../maps/grid/grid-data.js';
 import type { GridMap } from '../maps/grid/grid-map.js';
 import { islandSizes } from '../maps/islands.js';
+import { buildMesh } from '../maps/plane/build-mesh.js';
+import type { PlaneMap } from '../maps/plane/plane.js';
 
 const LISTED_ISLANDS = 10;
 
@@ -64,6 +66,22 @@ function describeGraph(map: GraphMap): MapDescription {
   };
 }
 
+function describePlane(map: PlaneMap): MapDescription {
+  const live = map.open();
+  const { regions, wallEdges } = buildMesh({ arrays: live.arrays, facts: live.facts(), indexes: {} });
+  const { bounds, margin, obstacles } = map;
+  const islands = regions.reduce((most, region) => Math.max(most, region + 1), 0);
+  return {
+    kind: 'plane',
+    bounds,
+    margin,
+    obstacles: obstacles.length,
+    corners: wallEdges.filter((edge) => edge >= 0).length,
+    islands,
+  };
+}
+
 export function describeMap(map: AnyMap): MapDescription {
+  if (map.kind === 'plane') return describePlane(map);
   return map.kind === 'grid' ? describeGrid(map) : describeGraph(map);
 }

@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
 import { readMap } from '../formats/read-map.js';
-import { describeMap } from './describe-map.js';
 import { addMapFlags, formatOption, mapOptionsOf } from './options.js';
 import { formatColumns, jsonLine } from './terminal.js';
 
@@ -17,6 +16,7 @@ export function addInfo(program: Command): void {
 async function info(path: string, flags: { format: string }): Promise<void> {
   const notes: string[] = [];
   const map = await readMap(path, { ...mapOptionsOf(flags), onNote: (note) => notes.push(note) });
+  const { describeMap } = await import('./describe-map.js');
   const facts = { ...describeMap(map), notes };
   process.stdout.write(flags.format === 'text' ? tableOf(facts) : jsonLine(facts));
 }

@@ -3,11 +3,11 @@ import { basename } from 'node:path';
 import type { Command } from 'commander';
 import { checkWhole } from '../core/checks.js';
 import { expected, problem } from '../core/errors.js';
+import { mapFrom } from '../formats/any-map.js';
 import { readMap } from '../formats/read-map.js';
 import { writeText } from '../formats/write-map.js';
 import { generate } from '../generators/generate.js';
 import type { Trip } from '../jobs/trip.js';
-import { grid } from '../maps/grid/grid.js';
 import { drawBarCharts } from '../pictures/bar-charts.js';
 import { FRAME_MS, type LoadOptions } from './load/frame-loop.js';
 import { type LoadResult, testLoad } from './load/load-test.js';
@@ -60,7 +60,7 @@ async function load(mapPath: string | undefined, flags: LoadFlags): Promise<void
   const mapOptions = mapOptionsOf(flags);
   const map = mapPath
     ? await readMap(mapPath, mapOptions)
-    : grid({ ...generate('dungeon').toJSON(), moves: mapOptions.moves, corners: mapOptions.corners });
+    : mapFrom(generate('dungeon').toJSON(), mapOptions);
   if (map.kind !== 'grid') throw problem(`${mapPath}: a load test needs a grid, and this is a ${map.kind}`);
   const title = `${basename(mapPath ?? 'dungeon')}: ${countOf(flags.agents, 'request')} and ${countOf(flags.edits, 'edit')} a frame`;
   say(title);

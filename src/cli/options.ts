@@ -32,6 +32,7 @@ function mapFlags(): Option[] {
     new Option('--snap-distance <distance>', 'on a graph, how far from an edge a point may be').argParser(
       parseNumber,
     ),
+    new Option('--margin <distance>', 'on a plane, how far to keep from obstacles').argParser(parseNumber),
     new Option('--directed', 'edges that do not say otherwise lead one way'),
     new Option('--planar', 'GeoJSON coordinates are not degrees'),
     new Option('--microdegrees', 'DIMACS positions are millionths of a degree'),

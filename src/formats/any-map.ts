@@ -1,19 +1,39 @@
 import { checkChoice, type Fields } from '../core/checks.js';
+import { problem } from '../core/errors.js';
 import { type GraphOptions, graph } from '../maps/graph/graph.js';
 import type { GraphMap } from '../maps/graph/graph-map.js';
 import { type GridOptions, grid } from '../maps/grid/grid.js';
 import type { GridMap } from '../maps/grid/grid-map.js';
+import { type PlaneMap, type PlaneOptions, plane } from '../maps/plane/plane.js';
+import type { ReadMapOptions } from './map-options.js';
 
-export type AnyMap = GridMap | GraphMap;
+export type AnyMap = GridMap | GraphMap | PlaneMap;
 
 const CONSTRUCTORS: Record<AnyMap['kind'], (description: Fields) => AnyMap> = {
   grid: (description) => grid(description as GridOptions),
   graph: (description) => graph(description as GraphOptions),
+  plane: (description) => plane(description as PlaneOptions),
 };
 
-/** The map that a parsed map file describes. */
-export function mapFrom(description: Fields): AnyMap {
-  return CONSTRUCTORS[checkChoice(description.kind, 'kind', Object.keys(CONSTRUCTORS) as AnyMap['kind'][])](
-    description,
+/** The options that replace a field of the map, and the kind of map that has the field. */
+const OVERRIDES = { moves: 'grid', corners: 'grid', snapDistance: 'graph', margin: 'plane' } as const;
+
+/** Throws for an option that belongs to another kind of map. */
+export function overridesFor(kind: AnyMap['kind'], options: ReadMapOptions): Fields {
+  const given = Object.entries(OVERRIDES).filter(
+    ([name]) => options[name as keyof typeof OVERRIDES] !== undefined,
   );
+  for (const [name, owner] of given)
+    if (owner !== kind) throw problem(`${name} applies to a ${owner}, and this is a ${kind}`);
+  return Object.fromEntries(given.map(([name]) => [name, options[name as keyof typeof OVERRIDES]]));
+}
+
+/** The map that a parsed map file describes. */
+export function mapFrom(description: object, options: ReadMapOptions = {}): AnyMap {
+  const kind = checkChoice(
+    (description as Fields).kind,
+    'kind',
+    Object.keys(CONSTRUCTORS) as AnyMap['kind'][],
+  );
+  return CONSTRUCTORS[kind]({ ...description, ...overridesFor(kind, options) });
 }

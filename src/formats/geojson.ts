@@ -1,6 +1,7 @@
 import { checkList, type Fields, isObject } from '../core/checks.js';
-import { expected, problem } from '../core/errors.js';
-import type { AnyMap } from './any-map.js';
+import { checking, expected, problem } from '../core/errors.js';
+import type { GraphMap } from '../maps/graph/graph-map.js';
+import { checkObstacle } from '../maps/plane/obstacles.js';
 import { networkOf } from './geojson-network.js';
 import type { ReadMapOptions } from './map-options.js';
 
@@ -16,7 +17,7 @@ export interface Shape {
 const DEGREE_SYSTEMS = /CRS84|:(4326|4258|4269|4283|4617|4674)$/i;
 const MOST_NESTING = 8;
 
-export function parseGeoJson(json: Fields, options: ReadMapOptions): Fields | AnyMap {
+export function parseGeoJson(json: Fields, options: ReadMapOptions): Fields | GraphMap {
   const features =
     json.type === 'FeatureCollection'
       ? checkList(json.features, 'features')
@@ -37,10 +38,38 @@ export function parseGeoJson(json: Fields, options: ReadMapOptions): Fields | An
       : 'CRS84';
   const geographic = !options.planar && DEGREE_SYSTEMS.test(String(system));
   const lines = shapes.filter(({ type }) => type === 'LineString');
-  if (lines.length === 0) throw problem('it holds no LineString or MultiLineString');
-  if (lines.length < shapes.length)
-    options.onNote?.(`left out ${shapes.length - lines.length} shapes that are not lines`);
-  return networkOf(lines, geographic, options);
+  const used = lines.length > 0 ? lines : shapes.filter(({ type }) => type === 'Polygon');
+  if (used.length === 0) throw problem('it holds no lines to travel and no polygons to avoid');
+  if (used.length < shapes.length)
+    options.onNote?.(`left out ${shapes.length - used.length} shapes that are not a ${used[0].type}`);
+  return lines.length > 0 ? networkOf(lines, geographic, options) : planeOf(used, geographic);
+}
+
+function planeOf(polygons: readonly Shape[], mayBeDegrees: boolean): Fields {
+  const checked = polygons.map(({ coordinates, feature, index }) =>
+    checking('invalid-map', `features[${index}]`, () => {
+      const [polygon, ...holes] = checkList(coordinates, 'coordinates').map((ring) =>
+        checkList(ring, 'coordinates').map(flatPosition),
+      );
+      return checkObstacle({ id: feature.id ?? undefined, polygon, holes });
+    }),
+  );
+  if (
+    mayBeDegrees &&
+    checked.every(({ polygon = [] }) => polygon.every(([x, y]) => Math.abs(x) <= 180 && Math.abs(y) <= 90))
+  ) {
+    throw problem(
+      'its polygons seem to be in degrees, and a plane needs planar coordinates; if they are planar, use --planar',
+    );
+  }
+  // The parts of a MultiPolygon cannot all have its id.
+  const counts = new Map<string, number>();
+  const obstacles = checked.map(({ id, ...shape }) => {
+    const earlier = counts.get(String(id)) ?? 0;
+    counts.set(String(id), earlier + 1);
+    return { id: id === undefined || earlier === 0 ? id : `${id}:${earlier}`, ...shape };
+  });
+  return { kind: 'plane', obstacles };
 }
 
 function partsOf(geometry: unknown, place: string, depth: number): Pick<Shape, 'type' | 'coordinates'>[] {

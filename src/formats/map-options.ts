@@ -6,6 +6,8 @@ export interface ReadMapOptions {
   corners?: Corners | undefined;
   /** On a graph, how far from an edge a point may be. */
   snapDistance?: number | undefined;
+  /** On a plane, how far to keep from obstacles. */
+  margin?: number | undefined;
   /** In an edge table, each row leads one way only. */
   directed?: boolean | undefined;
   /** GeoJSON coordinates are not degrees. */
@@ -24,6 +26,7 @@ export const MAP_OPTIONS: readonly (keyof ReadMapOptions)[] = [
   'moves',
   'corners',
   'snapDistance',
+  'margin',
   'directed',
   'planar',
   'microdegrees',

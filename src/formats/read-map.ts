@@ -1,31 +1,23 @@
 import { checkFields, type Fields, isObject } from '../core/checks.js';
-import { checking, expected, problem } from '../core/errors.js';
-import { type AnyMap, mapFrom } from './any-map.js';
+import { checking, expected } from '../core/errors.js';
+import { GraphMap } from '../maps/graph/graph-map.js';
+import { type AnyMap, mapFrom, overridesFor } from './any-map.js';
 import { endingOf, parseJson, readingFile, readText } from './files.js';
 import { MAP_OPTIONS, type ReadMapOptions } from './map-options.js';
-
-/** The options that replace a field of the map, and the kind of map that has the field. */
-const OVERRIDES = { moves: 'grid', corners: 'grid', snapDistance: 'graph' } as const;
 
 /** Reads a map in any of the known formats. Each format's code loads only when a file needs it. */
 export async function readMap(path: string, options: ReadMapOptions = {}): Promise<AnyMap> {
   checking('invalid-option', 'readMap', () => checkFields(options, MAP_OPTIONS));
   return readingFile(path, async () => {
     const read = await readAnyFormat(path, options);
-    const overrides = Object.entries(OVERRIDES).flatMap(([name, kind]) => {
-      const value = options[name as keyof typeof OVERRIDES];
-      if (value !== undefined && read.kind !== kind)
-        throw problem(`${name} applies to a ${kind}, and this is not one`);
-      return value === undefined ? [] : [[name, value]];
-    });
-    return 'open' in read && typeof read.open === 'function'
-      ? (read as AnyMap)
-      : mapFrom({ ...read, ...Object.fromEntries(overrides) });
+    if (!(read instanceof GraphMap)) return mapFrom(read, options);
+    overridesFor('graph', options);
+    return read;
   });
 }
 
 /** A map's description, or from the readers of large graphs the map itself. */
-async function readAnyFormat(path: string, options: ReadMapOptions): Promise<Fields | AnyMap> {
+async function readAnyFormat(path: string, options: ReadMapOptions): Promise<Fields | GraphMap> {
   const ending = endingOf(path);
   if (ending === '.csv' || ending === '.tsv')
     return (await import('./edge-table.js')).readEdgeTable(path, options);

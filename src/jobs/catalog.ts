@@ -7,6 +7,7 @@ import type { JobKind, JobParameters, SharedMap, SharedView } from './job-kind.j
 const MAP_KINDS: Record<string, () => Promise<{ createEngine(): Engine }>> = {
   grid: once(() => import('../maps/grid/engine.js')),
   graph: once(() => import('../maps/graph/engine.js')),
+  plane: once(() => import('../maps/plane/engine.js')),
 };
 
 const JOB_KINDS: Record<string, () => Promise<{ job: JobKind }>> = {

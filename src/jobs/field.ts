@@ -5,5 +5,5 @@ export const job: JobKind<FieldQuery> = (query, searcher) =>
   function* () {
     yield;
     // In one step, since any search in between would overwrite the scratch.
-    return searcher().field(query);
+    return searcher().field?.(query);
   };

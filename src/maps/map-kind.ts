@@ -51,8 +51,9 @@ export interface LiveMap<Types extends MapTypes = MapTypes> {
   /** Missing where shared searches do not pay. */
   readonly crowdRule?: CrowdRule;
   readTrace(values: Float64Array): Types['spot'][];
-  readField(arrays: Arrays, version: number): Field<Types['place'], Types['spot']>;
-  raycast(from: unknown, to: unknown): Types['hit'] | null;
+  /** Missing, like the searcher's `field`, on a map that has no nodes to hold a field. */
+  readField?(arrays: Arrays, version: number): Field<Types['place'], Types['spot']>;
+  raycast?(from: unknown, to: unknown): Types['hit'] | null;
   readPath(values: Float64Array, start: number, end: number): Types['path'];
   /** Checks each edit inside `check`, and returns what applies them all. That step cannot fail. */
   checkEdits(edits: readonly unknown[], check: EditCheck): (journal: Journal) => void;
@@ -134,7 +135,7 @@ export interface Searcher {
   regionOf(query: Query): Region | undefined;
   /** Adds the cost from the query's start to each of its goals. The queries of one table share their `values`. */
   costs(query: Query, output: NumberList): void;
-  field(query: FieldQuery): Arrays;
+  field?(query: FieldQuery): Arrays;
   /** The map as nodes and arcs. Nodes are numbered as in traces. */
   adjacency?(): Adjacency;
   /** `spare` holds the arrays of an outdated build, for their memory. */

@@ -1,7 +1,17 @@
 import { problem } from '../core/errors.js';
 import { NumberList } from '../core/number-list.js';
 
-export const ALGORITHMS = ['auto', 'astar', 'dijkstra', 'bfs', 'dfs', 'greedy', 'jps'] as const;
+export const ALGORITHMS = [
+  'auto',
+  'astar',
+  'dijkstra',
+  'bfs',
+  'dfs',
+  'greedy',
+  'jps',
+  'visibility',
+  'corners',
+] as const;
 export type Algorithm = (typeof ALGORITHMS)[number];
 
 export const HEURISTICS = ['octile', 'manhattan', 'euclidean', 'squared', 'zero'] as const;

@@ -48,6 +48,8 @@ export async function requestField<Types extends MapTypes>(
 ): Promise<Field<Types['place'], Types['spot']>> {
   const { store } = session;
   const { signal, ...parameters } = checking('invalid-option', 'field', () => readQuery(store.map, options));
+  if (!store.map.readField)
+    throw problem(`field: it needs a grid or a graph, and this map is a ${store.kind}`);
   const version = store.current();
   const arrays = await session.runOne({ kind: 'field', lane: 'batch', version, parameters, signal });
   return store.map.readField(arrays as Arrays, version.number);

@@ -1,5 +1,5 @@
 import { checkList, isObject } from '../core/checks.js';
-import { checking, checkingEntry, expected } from '../core/errors.js';
+import { checking, checkingEntry, expected, problem } from '../core/errors.js';
 import type { RouteOn } from '../jobs/route.js';
 import type { Trip } from '../jobs/trip.js';
 import type { Field, MapTypes } from '../maps/map-kind.js';
@@ -124,8 +124,9 @@ export class Planner<Types extends MapTypes = MapTypes> {
 
   /** What a straight line from one place to another meets first on the present map, or `null`. */
   raycast(from: Types['place'], to: Types['place']): Types['hit'] | null {
-    const { map } = this.#session.store;
-    return checking('invalid-trip', 'raycast', () => map.raycast(from, to));
+    const { map, kind } = this.#session.store;
+    if (!map.raycast) throw problem(`raycast: it needs a grid or a plane, and this map is a ${kind}`);
+    return checking('invalid-trip', 'raycast', () => map.raycast?.(from, to) ?? null);
   }
 
   /** The present map. `JSON.stringify` turns it into a map file. */

@@ -1,6 +1,6 @@
 // Small inputs on which pathfinders commonly go wrong.
 import { expect, test } from 'vitest';
-import { graph, grid } from 'wayfleet';
+import { graph, grid, plane } from 'wayfleet';
 import { sharedPlanners } from '../support/harness.js';
 
 const plannerFor = sharedPlanners();
@@ -8,6 +8,7 @@ const ROOT_TWO = Math.SQRT2;
 const TWO_GAPS = '...#... ....... ...#... ....... .......';
 const four = (rows, more) => grid({ rows: rows.split(' '), moves: 4, ...more });
 const eight = (rows, more) => grid({ rows: rows.split(' '), ...more });
+const rectangles = (bounds, ...rects) => plane({ bounds, obstacles: rects.map((rect) => ({ rect })) });
 const trip = (fromX, fromY, toX, toY, more) => ({ from: [fromX, fromY], to: [toX, toY], ...more });
 
 // biome-ignore format: one case a line
@@ -38,6 +39,9 @@ const CASES = [
   ['slanting through a thin wall', eight('.. ..', { barriers: [0, 1].map((y) => trip(0, y, 1, y, { bothWays: true })) }), trip(0, 0, 1, 1), { status: 'unreachable' }],
   ['parallel edges', graph({ directed: true, edges: [{ id: 'slow', from: 'A', to: 'B', cost: 5 }, { id: 'quick', from: 'A', to: 'B', cost: 2 }] }), { from: 'A', to: 'B' }, { cost: 2, edges: ['quick'] }],
   ['stops on either side of one street', graph({ nodes: [{ id: 'W', at: [0, 0] }, { id: 'E', at: [10, 0] }], edges: [{ from: 'W', to: 'E' }] }), trip(2, 1, 7, -1), { cost: 5 }],
+  ['the nearer way round', rectangles([-5, -5, 15, 10], [4, -1, 2, 4]), trip(0, 0, 10, 0), { cost: 2 + 2 * Math.sqrt(17), points: [[0, 0], [4, -1], [6, -1], [10, 0]] }],
+  ['a pocket that opens backward', rectangles([-10, -10, 20, 10], [0, -3, 6, 1], [0, 2, 6, 1], [5, -3, 1, 6]), trip(3, 0, 10, 0), { cost: 12 + Math.sqrt(13) }],
+  ['corners that touch', rectangles([0, 0, 10, 10], [4, 0, 1, 5], [5, 5, 1, 5]), trip(1, 8, 9, 2), { status: 'unreachable' }],
 ];
 
 test.each(CASES)('%s', async (_, map, asked, { status = 'found', cost, points, edges }) => {

@@ -1,7 +1,7 @@
 import { performance } from 'node:perf_hooks';
 import { setTimeout } from 'node:timers/promises';
 import { Random } from '../../core/random.js';
-import { cellOfIndex, randomCells } from '../../generators/generate.js';
+import { cellOfIndex, randomCells } from '../../generators/random-places.js';
 import type { Cell } from '../../maps/grid/geometry.js';
 import type { GridEdit } from '../../maps/grid/grid-edits.js';
 import type { GridMap } from '../../maps/grid/grid-map.js';

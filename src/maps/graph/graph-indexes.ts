@@ -1,6 +1,5 @@
 import type { IndexPlan } from '../map-kind.js';
-
-export const LANDMARKS = 8;
+import { LANDMARKS } from '../network-landmarks.js';
 
 export function graphIndexes(nodes: number, arcs: number): IndexPlan[] {
   return [

@@ -1,7 +1,7 @@
 import type { Arrays } from '../../core/arrays.js';
 import { isList } from '../../core/checks.js';
 import { checkPosition } from '../../core/earth.js';
-import { expected, problem, show, WayfleetError } from '../../core/errors.js';
+import { expected, problem, show } from '../../core/errors.js';
 import { checkId, type Id } from '../../core/ids.js';
 import { NumberList } from '../../core/number-list.js';
 import { BYTES_PER_NODE } from '../../core/search-state.js';
@@ -123,10 +123,6 @@ export class LiveGraph implements LiveMap<GraphTypes> {
       return anchoring.anchorsAt(written.values, 0);
     };
     return new GraphField(arrays, version, { names: this.names, network, seeds: seeds.flat(), anchorsOf });
-  }
-
-  raycast(): never {
-    throw new WayfleetError('invalid-option', 'a ray needs a grid or a plane, and this map is a graph');
   }
 
   checkEdits(edits: readonly unknown[], check: EditCheck): (journal: Journal) => void {

@@ -1,14 +1,14 @@
 import { conflict, problem } from '../../core/errors.js';
-import type { Settings } from '../query.js';
+import { type Algorithm, checkSupport, type Settings } from '../query.js';
 import type { GridFacts } from './grid-data.js';
 
+const ALGORITHMS: readonly Algorithm[] = ['auto', 'astar', 'dijkstra', 'bfs', 'dfs', 'greedy', 'jps'];
 /** About how many long A* searches take as long as one backward search. */
 const CROWD_SIZE = { exact: 6, approximate: 150 };
 
-export function checkGridSettings(
-  { algorithm, turnCost, size }: Readonly<Settings>,
-  { uniformCost, isPlain }: GridFacts,
-): void {
+export function checkGridSettings(settings: Readonly<Settings>, { uniformCost, isPlain }: GridFacts): void {
+  const { algorithm, turnCost, size } = settings;
+  checkSupport(settings, 'a grid', ALGORITHMS, []);
   if (algorithm !== 'jps') return;
   if (!uniformCost) throw problem('algorithm: "jps" needs a grid whose open cells all cost the same');
   if (!isPlain) throw problem('algorithm: "jps" needs a grid without barriers or links');

@@ -10,6 +10,7 @@ const { DELTA_X, DELTA_Y, DIRECTIONS, lowestBit, STEP_LENGTHS, STRAIGHT } = geom
 
 const NONE = -1;
 /** Most jumps raise the key by less than this many steps. */
+const MOST_STRAY_RAYS = 2;
 const USUAL_DETOUR = 512;
 
 /**
@@ -94,7 +95,7 @@ export class JumpSearch {
     // After this many steps the sweep is level with the goal, and any ray may lead to it.
     const across = Math.imul(this.goalX - originX, deltaX);
     const levelAt = deltaY === 0 ? across : Math.min(across, Math.imul(this.goalY - originY, deltaY));
-    for (let cell = origin, x = originX, y = originY, taken = 0; ; ) {
+    for (let cell = origin, x = originX, y = originY, taken = 0, strays = 0; ; ) {
       const jump = table ? table[DIRECTIONS * cell + direction] : scanner.sweep(cell, x, y, direction);
       const toLevel = levelAt - taken;
       const isLevel = toLevel > 0 && toLevel <= Math.abs(jump);
@@ -109,6 +110,11 @@ export class JumpSearch {
         cell === this.goal ||
         (rules.cutsCorners && rules.forced(direction, steps[cell], steps[cell - offset]) !== 0)
       ) {
+        this.reach(cell, x, y, direction, length);
+        return;
+      }
+      // With four moves a sweep passes many rays, so one that leads away waits in the queue to go on.
+      if (deltaY === 0 && taken > levelAt && ++strays > MOST_STRAY_RAYS) {
         this.reach(cell, x, y, direction, length);
         return;
       }
