@@ -11,6 +11,7 @@ export { type GridOptions, grid } from './maps/grid/grid.js';
 export type { Area, GridEdit } from './maps/grid/grid-edits.js';
 export type { GridMap, GridTypes } from './maps/grid/grid-map.js';
 export type { GridPath } from './maps/grid/grid-path.js';
+export type { Stagger } from './maps/grid/hexagons.js';
 export type { GridHit } from './maps/grid/live-grid.js';
 export type { Barrier, Link } from './maps/grid/passages.js';
 export type { Field, MapTypes, PlannerMap } from './maps/map-kind.js';

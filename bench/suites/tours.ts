@@ -21,10 +21,10 @@ const GROUPS: [title: string, timeLimitMs: number, names: string][] = [
   ['1,000 stops', 5000, 'X-n1001-k43 R1_10_1 RC2_10_1'],
 ];
 
-/** It takes only points, and one vehicle. */
+/** It takes only points and one vehicle, and fails on the largest problems. */
 function salesmanCost(problem: TourProblem): number | undefined {
   const [{ start, capacity }] = problem.vehicles;
-  if (problem.matrix || capacity !== undefined) return undefined;
+  if (problem.matrix || capacity !== undefined || problem.stops.length > 5000) return undefined;
   const places = [start, ...problem.stops.map(({ at }) => at)] as number[][];
   const [first, ...rest] = salesman
     .solve(places.map(([x, y]) => new salesman.Point(x, y)))

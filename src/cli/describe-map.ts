@@ -27,9 +27,7 @@ function describeGrid(map: GridMap): MapDescription {
   const live = map.open();
   const arrays = { ...live.fixed, ...live.arrays } as GridArrays;
   const facts = live.facts();
-  const { labels } = runToEnd(
-    labelCells(new Layout(map.width, map.height), { arrays, facts, indexes: {} }, {}),
-  );
+  const { labels } = runToEnd(labelCells(new Layout(facts), { arrays, facts, indexes: {} }, {}));
   const { moves, corners, barriers, links } = map.rules;
   const walls = map.cells.walls.reduce((sum, wall) => sum + wall, 0);
   return {

@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import { readMap } from '../formats/read-map.js';
 import { addMapFlags, formatOption, mapOptionsOf } from './options.js';
 import { formatColumns, jsonLine } from './terminal.js';
 
@@ -7,17 +6,14 @@ export function addInfo(program: Command): void {
   const command = program
     .command('info')
     .description('say what a file holds, and how it would be read')
-    .argument('<file>', 'a map')
+    .argument('<file>', 'a map, a table, or a file of trips or problems')
     .addOption(formatOption())
     .action(info);
   addMapFlags(command);
 }
 
 async function info(path: string, flags: { format: string }): Promise<void> {
-  const notes: string[] = [];
-  const map = await readMap(path, { ...mapOptionsOf(flags), onNote: (note) => notes.push(note) });
-  const { describeMap } = await import('./describe-map.js');
-  const facts = { ...describeMap(map), notes };
+  const facts = await (await import('./describe-file.js')).describeFile(path, mapOptionsOf(flags));
   process.stdout.write(flags.format === 'text' ? tableOf(facts) : jsonLine(facts));
 }
 

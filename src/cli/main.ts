@@ -2,6 +2,7 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { isInputError, messageOf } from '../core/errors.js';
+import { addConvert } from './convert.js';
 import { addGenerate } from './generate.js';
 import { addInfo } from './info.js';
 import { addLoad } from './load.js';
@@ -27,7 +28,7 @@ const program = new Command('wayfleet')
       ),
   })
   .exitOverride();
-for (const add of [addRoute, addMatrix, addTour, addLoad, addInfo, addGenerate]) add(program);
+for (const add of [addRoute, addMatrix, addTour, addLoad, addInfo, addConvert, addGenerate]) add(program);
 
 // A reader that has seen enough, such as `head`, is not a failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

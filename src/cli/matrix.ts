@@ -2,19 +2,12 @@ import type { Command } from 'commander';
 import { locate, WayfleetError } from '../core/errors.js';
 import { nameOf } from '../formats/files.js';
 import { readPlaces } from '../formats/places.js';
-import { readMap } from '../formats/read-map.js';
 import { toCsv } from '../formats/table.js';
 import type { MapTypes } from '../maps/map-kind.js';
 import { createPlanner } from '../node.js';
 import type { Matrix } from '../planner/matrix.js';
-import {
-  addMapFlags,
-  addPoolFlags,
-  formatOption,
-  mapOptionsOf,
-  type PoolFlags,
-  plannerOptionsOf,
-} from './options.js';
+import { addMapFlags, addPoolFlags, formatOption, type PoolFlags, plannerOptionsOf } from './options.js';
+import { Site } from './site.js';
 import { formatColumns, formatNumber, idText, jsonLine, Output } from './terminal.js';
 import { addTripFlags, tripDefaultsOf } from './trip-flags.js';
 
@@ -36,16 +29,16 @@ async function printMatrix(
   placesPath: string,
   flags: PoolFlags & { format: string },
 ): Promise<void> {
-  const map = await readMap(mapPath, mapOptionsOf(flags));
+  const site = await Site.read(mapPath, flags);
   const entries = await readPlaces(placesPath);
-  const planner = await createPlanner<MapTypes>(map, {
+  const planner = await createPlanner<MapTypes>(site.map, {
     ...plannerOptionsOf(flags),
     expectedTrips: entries.length ** 2,
   });
   const matrix = await planner
     .matrix(
-      entries.map(({ at }) => at),
-      tripDefaultsOf(flags),
+      entries.map(({ at }) => site.placeIn(at)),
+      site.tripIn(tripDefaultsOf(flags)),
     )
     .catch((error) => {
       if (!(error instanceof WayfleetError) || error.index === undefined) throw error;

@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { ReadMapOptions } from '../formats/map-options.js';
 import { CORNERS } from '../maps/grid/geometry.js';
+import { STAGGERS } from '../maps/grid/hexagons.js';
 import type { PlannerOptions } from '../planner/create-planner.js';
 import type { SolverOptions } from '../planner/solver-options.js';
 import { say } from './terminal.js';
@@ -24,11 +25,31 @@ export function parsePlace(text: string): number[] | string {
   return isPoint ? parts.map(Number) : text;
 }
 
+function parseLegend(text: string, earlier: object = {}): object {
+  const entries = text.split(',').map((entry) => {
+    const [, mark, cost] = /^(.+)=(.+)$/.exec(entry) ?? [];
+    if (!mark) throw new InvalidArgumentError('Expected marks with their costs, such as 1=wall,r=0.5.');
+    return [mark, cost === 'wall' ? cost : parseNumber(cost)];
+  });
+  return { ...earlier, ...Object.fromEntries(entries) };
+}
+
 /** The flags that say how to read a map. Their names are those of `ReadMapOptions`. */
 function mapFlags(): Option[] {
   return [
-    new Option('--moves <count>', 'on a grid, the moves from a cell: 4 or 8').argParser(parseCount),
+    new Option('--moves <count>', 'on a grid, the moves from a cell: 4, 8, or 6 for hexagons').argParser(
+      parseCount,
+    ),
     new Option('--corners <rule>', 'on a grid, how diagonal steps pass walls').choices(CORNERS),
+    new Option('--stagger <layout>', 'with 6 moves, which rows or columns are pushed').choices(STAGGERS),
+    new Option('--radius <distance>', 'on a grid, keep this far from walls').argParser(parseNumber),
+    new Option(
+      '--walls <rule>',
+      'in Tiled: layer:NAME, property:NAME, objects:NAME, tiles:NUMBERS, shapes or empty; may be repeated',
+    ).argParser((rule, rules: string[] = []) => [...rules, rule]),
+    new Option('--costs <rule>', 'in Tiled: property:NAME'),
+    new Option('--obstacles <layer>', 'in Tiled, read this object layer as a plane'),
+    new Option('--legend <marks>', 'in a drawing or matrix, such as 1=wall,r=0.5').argParser(parseLegend),
     new Option('--snap-distance <distance>', 'on a graph, how far from an edge a point may be').argParser(
       parseNumber,
     ),

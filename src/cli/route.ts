@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
 import { problem, WayfleetError } from '../core/errors.js';
-import { readMap } from '../formats/read-map.js';
 import { toRouteLine } from '../formats/route-line.js';
 import type { Trip } from '../jobs/trip.js';
 import type { MapTypes } from '../maps/map-kind.js';
@@ -9,13 +8,13 @@ import {
   addMapFlags,
   addPoolFlags,
   formatOption,
-  mapOptionsOf,
   type PoolFlags,
   parsePlace,
   plannerOptionsOf,
 } from './options.js';
 import { ROUTE_PRINTERS } from './route-printers.js';
 import { RouteSummary } from './route-summary.js';
+import { Site } from './site.js';
 import { countOf, Output, say, startProgress } from './terminal.js';
 import { addTripFlags, tripDefaultsOf } from './trip-flags.js';
 import { TripSource } from './trip-source.js';
@@ -51,8 +50,9 @@ async function route(mapPath: string, tripsPath: string | undefined, flags: Rout
   const { from, to, toAny } = flags;
   if (!tripsPath && (from === undefined || (to ?? toAny) === undefined))
     throw problem('give a file of trips, or --from and --to');
-  const defaults = { ...tripDefaultsOf(flags), from, to, toAny } as Trip<unknown>;
-  const map = await readMap(mapPath, mapOptionsOf(flags));
+  const site = await Site.read(mapPath, flags);
+  const { map } = site;
+  const defaults = site.tripIn({ ...tripDefaultsOf(flags), from, to, toAny } as Trip<unknown>);
   const source = new TripSource(tripsPath ?? {});
   await source.measure();
   const planner = await createPlanner<MapTypes>(map, {
@@ -65,10 +65,10 @@ async function route(mapPath: string, tripsPath: string | undefined, flags: Rout
   const sharesScreen = process.stdout.isTTY && flags.format !== 'text';
   const progress = sharesScreen ? undefined : startProgress('routes', source.likelyTotal);
   try {
-    for await (const result of planner.stream(source.trips(), { ...defaults, ordered: true })) {
+    for await (const result of planner.stream(source.trips(site), { ...defaults, ordered: true })) {
       const entry = source.take(result.index);
       summary.add(result, entry);
-      const behind = output.write(printer.line(toRouteLine(result, entry.trip.id)));
+      const behind = output.write(printer.line(site.lineOut(toRouteLine(result, entry.trip.id))));
       if (behind) await behind;
       if (summary.routes % ROUTES_PER_PROGRESS === 0) progress?.setTotal(source.likelyTotal ?? 0);
       progress?.update(summary.routes);

@@ -3,7 +3,6 @@ import { isInputError, locate, messageOf, problem, WayfleetError } from '../core
 import { nameOf } from '../formats/files.js';
 import { type PlanLine, toPlanLine } from '../formats/plan-line.js';
 import { type ProblemEntry, readProblems } from '../formats/problems.js';
-import { readMap } from '../formats/read-map.js';
 import type { GraphMap } from '../maps/graph/graph-map.js';
 import type { MapTypes } from '../maps/map-kind.js';
 import { createPlanner } from '../node.js';
@@ -15,13 +14,13 @@ import {
   addPoolFlags,
   addSolverFlags,
   formatOption,
-  mapOptionsOf,
   type PoolFlags,
   plannerOptionsOf,
   type SolverFlags,
   solverOptionsOf,
 } from './options.js';
 import { PLAN_PRINTERS } from './plan-printers.js';
+import { Site } from './site.js';
 import { countOf, formatNumber, Output, say, startProgress } from './terminal.js';
 
 interface TourFlags extends PoolFlags, FleetFlags, SolverFlags {
@@ -72,15 +71,17 @@ async function findCircuit(
 }
 
 async function tour(paths: string[], flags: TourFlags): Promise<void> {
-  const map = flags.map === undefined ? null : await readMap(flags.map, mapOptionsOf(flags));
+  const site = flags.map === undefined ? undefined : await Site.read(flags.map, flags);
   const entries: Entry[] = [];
   for (const path of paths) for (const entry of await readEntries(path, flags)) entries.push(entry);
   if (entries.length === 1 && entries[0].error) throw entries[0].error;
-  const problems = entries.flatMap((entry) => (entry.problem === undefined ? [] : [entry.problem]));
+  const problems = entries.flatMap((entry) =>
+    entry.problem === undefined ? [] : [site?.problemIn(entry.problem) ?? entry.problem],
+  );
   const expectedTrips = problems.reduce((sum, given) => sum + (given?.stops?.length ?? 0) ** 2, 0);
   const plannerOptions = plannerOptionsOf(flags);
   const options = solverOptionsOf(flags);
-  const planner = await createPlanner<MapTypes>(map, { ...plannerOptions, expectedTrips });
+  const planner = await createPlanner<MapTypes>(site?.map ?? null, { ...plannerOptions, expectedTrips });
   const printer = PLAN_PRINTERS[flags.format]();
   const output = new Output();
   const errors: unknown[] = [];
@@ -94,7 +95,7 @@ async function tour(paths: string[], flags: TourFlags): Promise<void> {
     const lineOf = async ({ name, path, graph, error }: Entry): Promise<PlanLine> => {
       if (graph) return findCircuit(graph, plannerOptions, options);
       const plan = error ? undefined : (await plans.next()).value;
-      if (plan && !plan.error) return toPlanLine(plan);
+      if (plan && !plan.error) return toPlanLine(plan, (leg) => site?.lineOut(leg) ?? leg);
       // The planner calls a problem by its index, and the file's name for it is of more use.
       const failure =
         error ?? locate(plan?.error?.cause ?? plan?.error, 'invalid-problem', `${nameOf(path)}: ${name}`);

@@ -4,6 +4,7 @@ import { locate, WayfleetError } from '../core/errors.js';
 import { nameOf } from '../formats/files.js';
 import { type TripEntry, TripFile } from '../formats/trips.js';
 import type { Trip } from '../jobs/trip.js';
+import type { Site } from './site.js';
 
 /** Every index pays off within this many trips, so there is no need to count further. */
 const ENOUGH_TRIPS = 2000;
@@ -34,7 +35,7 @@ export class TripSource {
   /** A guess for the progress bar. */
   get likelyTotal(): number | undefined {
     if (this.expectedTrips < Infinity) return this.expectedTrips;
-    return this.file && this.fileBytes
+    return this.file?.bytesRead && this.fileBytes
       ? Math.round((this.entriesRead * this.fileBytes) / this.file.bytesRead)
       : undefined;
   }
@@ -53,13 +54,13 @@ export class TripSource {
     else if (this.path && this.path !== '-') this.fileBytes = (await stat(this.path)).size;
   }
 
-  async *trips(): AsyncGenerator<Trip<unknown>> {
+  async *trips(site: Site): AsyncGenerator<Trip<unknown>> {
     for (let index = 0; ; ) {
       const block = await (this.readAhead.shift() ?? this.nextBlock());
       if (block.done) return;
       for (const entry of block.value) {
         this.waiting.set(index++, entry);
-        yield entry.trip;
+        yield site.tripIn(entry.trip);
       }
     }
   }

@@ -16,7 +16,13 @@ const CONSTRUCTORS: Record<AnyMap['kind'], (description: Fields) => AnyMap> = {
 };
 
 /** The options that replace a field of the map, and the kind of map that has the field. */
-const OVERRIDES = { moves: 'grid', corners: 'grid', snapDistance: 'graph', margin: 'plane' } as const;
+const OVERRIDES = {
+  moves: 'grid',
+  corners: 'grid',
+  stagger: 'grid',
+  snapDistance: 'graph',
+  margin: 'plane',
+} as const;
 
 /** Throws for an option that belongs to another kind of map. */
 export function overridesFor(kind: AnyMap['kind'], options: ReadMapOptions): Fields {

@@ -8,7 +8,7 @@ import { openTable } from './table.js';
 const COST_COLUMNS = ['cost', 'weight', 'distance', 'length', 'time'];
 
 /** A table with an edge in each row. */
-export async function readEdgeTable(path: string, options: ReadMapOptions): Promise<GraphMap> {
+export async function readEdgeTable(path: string, options: ReadMapOptions, text?: string): Promise<GraphMap> {
   const { costProperty, directed = false, snapDistance } = options;
   const builder = new GraphBuilder({ directed, geographic: false, snapDistance });
   const named = costProperty ? [costProperty] : [];
@@ -17,10 +17,14 @@ export async function readEdgeTable(path: string, options: ReadMapOptions): Prom
     ['source', 'target', ...named],
   ];
   let costColumn: string | undefined | null = null;
-  for await (const rows of openTable(path, {
-    required,
-    optional: ['id', 'oneway', 'directed', ...COST_COLUMNS],
-  })) {
+  for await (const rows of openTable(
+    path,
+    {
+      required,
+      optional: ['id', 'oneway', 'directed', ...COST_COLUMNS],
+    },
+    text,
+  )) {
     for (const row of rows) {
       if (costColumn === null) {
         const [first, second] = [...named, ...COST_COLUMNS].filter((column) => row.hasColumn(column));

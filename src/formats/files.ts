@@ -13,6 +13,8 @@ const SYSTEM_REASONS: Record<string, string> = {
   ENOTDIR: 'no such file or folder',
   Z_DATA_ERROR: 'this is not valid gzip data',
   Z_BUF_ERROR: 'the gzip data ends too early',
+  ENAMETOOLONG: 'the name is too long',
+  ERR_INVALID_ARG_VALUE: 'this cannot be the name of a file',
   EACCES: 'permission denied',
   ERR_ENCODING_INVALID_ENCODED_DATA: 'this is not UTF-8 text; save it with the UTF-8 encoding',
 };

@@ -1,9 +1,21 @@
 import type { Corners, Moves } from '../maps/grid/geometry.js';
+import type { Stagger } from '../maps/grid/hexagons.js';
 
 export interface ReadMapOptions {
   /** On a grid, these take the place of what the file says. */
   moves?: Moves | undefined;
   corners?: Corners | undefined;
+  stagger?: Stagger | undefined;
+  /** On a grid, walls grow by this much, in the world's units. */
+  radius?: number | undefined;
+  /** In Tiled, rules such as `layer:NAME`. In a matrix of cells, the values that are walls. */
+  walls?: readonly string[] | undefined;
+  /** In Tiled, `property:NAME`. */
+  costs?: string | undefined;
+  /** In Tiled, the object layer to read as a plane. */
+  obstacles?: string | undefined;
+  /** In a drawing or a matrix of cells, what each mark costs. */
+  legend?: Readonly<Record<string, number | 'wall'>> | undefined;
   /** On a graph, how far from an edge a point may be. */
   snapDistance?: number | undefined;
   /** On a plane, how far to keep from obstacles. */
@@ -18,6 +30,8 @@ export interface ReadMapOptions {
   costProperty?: string | undefined;
   /** The GeoJSON property that holds each street's speed, in km/h if the positions are degrees. */
   speedProperty?: string | undefined;
+  /** Hears what a Tiled map holds, before it is read as a map. */
+  onContents?: ((contents: Record<string, unknown>) => void) | undefined;
   /** Hears of each choice that the reader makes. */
   onNote?: ((note: string) => void) | undefined;
 }
@@ -25,6 +39,13 @@ export interface ReadMapOptions {
 export const MAP_OPTIONS: readonly (keyof ReadMapOptions)[] = [
   'moves',
   'corners',
+  'stagger',
+  'radius',
+  'walls',
+  'costs',
+  'obstacles',
+  'legend',
+  'onContents',
   'snapDistance',
   'margin',
   'directed',

@@ -1,8 +1,7 @@
 import { isObject } from '../core/checks.js';
 import { expected } from '../core/errors.js';
-import { endingOf, parseJson, readingFile } from './files.js';
-import { LineReader } from './lines.js';
-import { readTable } from './table.js';
+import { endingOf, parseJson, readingFile, readText } from './files.js';
+import { isTable, openTable } from './table.js';
 import { PLACE_COLUMNS, placeIn } from './table-places.js';
 
 export interface PlaceEntry {
@@ -15,10 +14,9 @@ export interface PlaceEntry {
 /** A table of places, or a JSON list of places or of `{ id, at }`. */
 export function readPlaces(path: string): Promise<PlaceEntry[]> {
   return readingFile(path, async () => {
-    const reader = new LineReader(path);
-    const firstLine = await reader.firstLine();
-    if (endingOf(path) === '.json' || (firstLine.startsWith('[') && !/^\.[ct]sv$/.test(endingOf(path)))) {
-      const list = parseJson(await reader.text());
+    const text = isTable(path) ? undefined : await readText(path);
+    if (text !== undefined && (endingOf(path) === '.json' || /^\s*\[/.test(text))) {
+      const list = parseJson(text);
       if (!Array.isArray(list)) throw expected('the file', 'a list of places', list);
       return list.map((entry, index) => ({
         id: isObject(entry) ? entry.id : undefined,
@@ -27,7 +25,7 @@ export function readPlaces(path: string): Promise<PlaceEntry[]> {
       }));
     }
     const entries: PlaceEntry[] = [];
-    for await (const rows of readTable(reader, { required: PLACE_COLUMNS, optional: ['id'] })) {
+    for await (const rows of openTable(path, { required: PLACE_COLUMNS, optional: ['id'] }, text)) {
       for (const row of rows)
         entries.push({
           id: row.optionalText('id'),

@@ -11,12 +11,15 @@ export type PlanLine = Partial<Plan<RouteLine>> & {
   error?: string;
 };
 
-export function toPlanLine(plan: Plan<Route<AnyPath>>): Plan<RouteLine> {
+export function toPlanLine(
+  plan: Plan<Route<AnyPath>>,
+  adjust: (leg: RouteLine) => RouteLine,
+): Plan<RouteLine> {
   return {
     ...plan,
     rounds: plan.rounds.map((round) => ({
       ...round,
-      legs: round.legs?.map((leg) => toRouteLine(leg, undefined)),
+      legs: round.legs?.map((leg) => adjust(toRouteLine(leg, undefined))),
     })),
   };
 }

@@ -4,7 +4,8 @@ import type { Trip } from '../jobs/trip.js';
 import { endingOf, inFile, parseJson } from './files.js';
 import { type LineBlock, LineReader } from './lines.js';
 import { parseScenarioLines, SCENARIO_HEADER } from './moving-ai.js';
-import { readTable, type TableSpecification } from './table.js';
+import { openTable, readTable } from './table.js';
+import type { TableSpecification } from './table-header.js';
 import { placeColumns, placeIn } from './table-places.js';
 import type { TableRow } from './table-row.js';
 
@@ -21,7 +22,7 @@ export interface TripEntry {
 
 const FROM = placeColumns('from_', 'from');
 const TO = placeColumns('to_', 'to');
-const TRIP_TABLE: TableSpecification = {
+export const TRIP_TABLE: TableSpecification = {
   required: FROM.map((columns, way) => [...columns, ...TO[way]]),
   optional: ['id', 'best'],
 };
@@ -51,6 +52,10 @@ export class TripFile implements AsyncIterable<TripEntry[]> {
   private async *read(): AsyncGenerator<TripEntry[]> {
     const { reader } = this;
     const ending = endingOf(this.path);
+    if (ending === '.xlsx') {
+      for await (const rows of openTable(this.path, TRIP_TABLE)) yield rows.map(entryOfRow);
+      return;
+    }
     const firstLine = await reader.firstLine();
     const isJson = /json/.test(ending) || (!/^\.[ct]sv$/.test(ending) && /^[[{]/.test(firstLine));
     if (ending === '.scen' || SCENARIO_HEADER.test(firstLine)) {

@@ -63,7 +63,9 @@ export class BestFirst {
     const { layout, state, estimate, view } = kit;
     this.kit = kit;
     this.movement = movement;
-    this.measure = measure;
+    this.measure = layout.stagger
+      ? { ...measure, lengths: measure.lengths.map(() => measure.lengths[0]) }
+      : measure;
     this.backward = backward;
     state.begin(measure.countsHops ? 2 : (2 * DIAGONAL * view.facts.dearest * measure.lengths[0]) / STRAIGHT);
     this.stamp = state.reached;

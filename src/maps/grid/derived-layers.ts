@@ -67,6 +67,7 @@ export class DerivedLayers {
         const behind = open[cell - 1] | (open[above - 1] << 1) | (open[above] << 2) | (open[above + 1] << 3);
         steps[cell] = open[cell] * legalSteps[ahead | (behind << 4)];
         if (barred.length > 0) steps[cell] &= ~barred[cell];
+        if (layout.stagger) steps[cell] &= layout.directionsAt(cell);
       }
     }
   }

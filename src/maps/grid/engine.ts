@@ -38,7 +38,7 @@ class GridEngine implements Engine {
 
   attach(mapView: MapView): Searcher {
     const view = mapView as GridView;
-    const layout = new Layout(view.facts.width, view.facts.height);
+    const layout = new Layout(view.facts);
     this.state ??= new SearchState(layout.cells);
     const kit: SearchKit = {
       layout,

@@ -1,5 +1,5 @@
 import type { Heuristic } from '../query.js';
-import { DIAGONAL, type Layout, STRAIGHT } from './geometry.js';
+import { type Layout, STRAIGHT } from './geometry.js';
 import { costMask, type GridView } from './grid-data.js';
 import * as gridIndexes from './grid-indexes.js';
 import { tiltOf } from './landmark-flood.js';
@@ -56,7 +56,7 @@ export class Estimate {
     const shape = heuristic ?? (moves === 4 ? 'manhattan' : 'octile');
     const unit = shape === 'zero' ? 0 : cheapest;
     this.perLongSide = unit * STRAIGHT;
-    this.perShortSide = unit * (shape === 'octile' ? DIAGONAL - STRAIGHT : STRAIGHT);
+    this.perShortSide = unit * (shape === 'octile' ? layout.lengths[1] - STRAIGHT : STRAIGHT);
     this.curve = shape === 'euclidean' || shape === 'squared' ? shape : undefined;
     this.isAdmissible = shape !== 'squared' && (shape !== 'manhattan' || moves === 4);
     this.nearness = this.landmarks && !heuristic ? this.landmarks.nearness : NO_LANDMARKS;

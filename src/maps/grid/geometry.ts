@@ -1,6 +1,9 @@
+import { hexagonDirections, type Stagger } from './hexagons.js';
+
 export type Cell = [x: number, y: number];
-export type Moves = 4 | 8;
-export const MOVES: readonly Moves[] = [4, 8];
+/** 6 is a grid of hexagons. */
+export type Moves = 4 | 6 | 8;
+export const MOVES: readonly Moves[] = [4, 6, 8];
 export const CORNERS = ['avoid', 'cut', 'squeeze'] as const;
 export type Corners = (typeof CORNERS)[number];
 
@@ -52,7 +55,13 @@ export class Layout {
   /** What a step in each direction adds to a cell's number. */
   readonly offsets: Int32Array;
 
-  constructor(width: number, height: number) {
+  readonly stagger: Stagger | undefined;
+  /** The length of a step in each direction. All six of a hexagon's are straight. */
+  readonly lengths: Int32Array;
+
+  constructor({ width, height, stagger }: { width: number; height: number; stagger?: Stagger | undefined }) {
+    this.stagger = stagger;
+    this.lengths = stagger ? STEP_LENGTHS.map(() => STRAIGHT) : STEP_LENGTHS;
     this.width = width;
     this.height = height;
     this.stride = width + 2;
@@ -78,6 +87,11 @@ export class Layout {
     return x >= 0 && y >= 0 && x < this.width && y < this.height;
   }
 
+  /** The directions in which a cell has neighbours. */
+  directionsAt(cell: number): number {
+    return this.stagger ? hexagonDirections(this.stagger, this.xOf(cell), this.yOf(cell)) : 0xff;
+  }
+
   cellAt(x: number, y: number): number {
     return ((y + 1) * this.stride + x + 1) | 0;
   }
@@ -95,7 +109,7 @@ const OPEN_SIDES_NEEDED: Record<Corners, number> = { avoid: 2, cut: 1, squeeze: 
 
 const legalStepTables = new Map<string, Uint8Array>();
 
-/** For each set of open neighbours, the set of legal steps. */
+/** For each set of open neighbours, the set of legal steps. On hexagons, `Layout` narrows it down. */
 export function legalStepTable(moves: Moves, corners: Corners): Uint8Array {
   const table =
     legalStepTables.get(moves + corners) ??
@@ -104,7 +118,8 @@ export function legalStepTable(moves: Moves, corners: Corners): Uint8Array {
       let steps = 0;
       for (let direction = 0; direction < DIRECTIONS; direction++) {
         const openSides = isOpen(direction - 1) + isOpen(direction + 1);
-        const allowed = direction % 2 === 0 || (moves === 8 && openSides >= OPEN_SIDES_NEEDED[corners]);
+        const allowed =
+          direction % 2 === 0 || moves === 6 || (moves === 8 && openSides >= OPEN_SIDES_NEEDED[corners]);
         if (allowed && isOpen(direction)) steps |= bitOf(direction);
       }
       return steps;

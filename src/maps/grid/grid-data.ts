@@ -1,5 +1,6 @@
 import type { MapView } from '../map-kind.js';
 import type { Corners, Moves } from './geometry.js';
+import type { Stagger } from './hexagons.js';
 import type { PassageArrays } from './passages.js';
 
 /** The arrays that edits change, indexed by the cell numbers of `Layout`. */
@@ -24,6 +25,8 @@ export interface GridFacts {
   readonly width: number;
   readonly height: number;
   readonly moves: Moves;
+  /** For cells counted from 0. */
+  readonly stagger: Stagger | undefined;
   readonly corners: Corners;
   /** No open cell costs less, or more. */
   readonly cheapest: number;
@@ -32,7 +35,7 @@ export interface GridFacts {
   readonly uniformCost: number;
   /** Whether walls are so scattered that scanning for jumps is slower than A*. */
   readonly isCluttered: boolean;
-  /** Whether it has neither barriers nor links. */
+  /** Whether it has square cells, and neither barriers nor links. */
   readonly isPlain: boolean;
 }
 

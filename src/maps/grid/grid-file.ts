@@ -11,7 +11,12 @@ export function toGridFile({ cells, rules, placement }: GridMap): GridFile {
   const { barriers, links, ...movement } = rules;
   const passages = { ...(barriers.length > 0 && { barriers }), ...(links.length > 0 && { links }) };
   const { width, height, walls, costs } = cells;
-  const content = draw(cells) ?? { width, height, walls: Array.from(walls), costs: Array.from(costs ?? []) };
+  const content = draw(cells) ?? {
+    width,
+    height,
+    walls: Array.from(walls),
+    costs: costs && Array.from(costs),
+  };
   return { kind: 'grid', format: MAP_FORMAT, ...movement, ...placement.toJSON(), ...content, ...passages };
 }
 

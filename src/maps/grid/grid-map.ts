@@ -52,7 +52,7 @@ export class GridMap implements PlannerMap<GridTypes> {
 
   /** The cost of entering a cell: `Infinity` for a wall or a place off the map. */
   costAt([x, y]: readonly number[]): number {
-    const index = (y - this.placement.firstY) * this.width + x - this.placement.firstX;
+    const index = this.placement.indexOf(x, y);
     if (!this.placement.contains(x, y) || this.cells.walls[index] !== 0) return Infinity;
     return this.cells.costs?.[index] ?? 1;
   }

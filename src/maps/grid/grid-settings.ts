@@ -2,13 +2,18 @@ import { conflict, problem } from '../../core/errors.js';
 import { type Algorithm, checkSupport, type Settings } from '../query.js';
 import type { GridFacts } from './grid-data.js';
 
-const ALGORITHMS: readonly Algorithm[] = ['auto', 'astar', 'dijkstra', 'bfs', 'dfs', 'greedy', 'jps'];
+const ALGORITHMS: readonly Algorithm[] = ['auto', 'astar', 'dijkstra', 'bfs', 'dfs', 'greedy'];
+const NEED_SQUARES = ['size', 'turnCost', 'smooth', 'within', 'nearest', 'heuristic'] as const;
 /** About how many long A* searches take as long as one backward search. */
 const CROWD_SIZE = { exact: 6, approximate: 150 };
 
-export function checkGridSettings(settings: Readonly<Settings>, { uniformCost, isPlain }: GridFacts): void {
+export function checkGridSettings(
+  settings: Readonly<Settings>,
+  { uniformCost, isPlain, stagger }: GridFacts,
+): void {
   const { algorithm, turnCost, size } = settings;
-  checkSupport(settings, 'a grid', ALGORITHMS, []);
+  if (stagger) checkSupport(settings, 'a grid of hexagons', ALGORITHMS, NEED_SQUARES);
+  else checkSupport(settings, 'a grid', [...ALGORITHMS, 'jps'], []);
   if (algorithm !== 'jps') return;
   if (!uniformCost) throw problem('algorithm: "jps" needs a grid whose open cells all cost the same');
   if (!isPlain) throw problem('algorithm: "jps" needs a grid without barriers or links');

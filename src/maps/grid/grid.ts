@@ -1,5 +1,5 @@
 import { checkChoice } from '../../core/checks.js';
-import { checking } from '../../core/errors.js';
+import { checking, conflict } from '../../core/errors.js';
 import { checkMapFields } from '../map-file.js';
 import { readCells } from './cells.js';
 import { CORNERS, type Corners, MOVES, type Moves } from './geometry.js';
@@ -21,7 +21,7 @@ export interface GridOptions extends PlacementOptions {
   walls?: CellValues<number | boolean>;
   /** Positive numbers. `Infinity` is a wall. */
   costs?: CellValues<number>;
-  /** 8 by default. */
+  /** 8 by default. 6 makes the cells hexagons. */
   moves?: Moves;
   /** A diagonal step needs both side cells open (`avoid`, the default), one (`cut`) or none (`squeeze`). */
   corners?: Corners;
@@ -51,6 +51,8 @@ export function grid(options: GridOptions): GridMap {
     const fields = checkMapFields(options, 'grid', FIELDS);
     const moves = checkChoice(fields.moves ?? 8, 'moves', MOVES);
     const corners = checkChoice(fields.corners ?? 'avoid', 'corners', CORNERS);
+    if (moves === 6 && corners !== 'avoid') throw conflict('moves: 6', 'corners');
+    if (moves !== 6 && fields.stagger !== undefined) throw conflict(`moves: ${moves}`, 'stagger');
     const cells = readCells(fields);
     const placement = new Placement(cells.width, cells.height, fields);
     const barriers = checkBarriers(fields.barriers ?? [], placement);

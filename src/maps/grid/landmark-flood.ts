@@ -5,7 +5,7 @@ import { costMask, type GridView } from './grid-data.js';
 import { Movement } from './movement.js';
 import { LEVEL, ONWARD_STEPS } from './onward-steps.js';
 
-const { lowestBit, STEP_LENGTHS, STRAIGHT } = geometry;
+const { lowestBit, STRAIGHT } = geometry;
 
 /** Nearness never falls below 1, and a step never counts for more than this many usual ones. */
 export const NEAREST: number = 2 ** 30 - 1;
@@ -43,7 +43,7 @@ export class LandmarkFlood {
     this.view = view;
     this.movement = new Movement(layout, view.arrays, view.facts);
     this.nearness = nearness;
-    this.lengths = Float64Array.from(STEP_LENGTHS, (length) => length * scale);
+    this.lengths = Float64Array.from(layout.lengths, (length) => length * scale);
     this.usualStep = Math.ceil(usualStep);
   }
 

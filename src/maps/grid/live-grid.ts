@@ -1,6 +1,6 @@
 import type { Arrays } from '../../core/arrays.js';
 import { isList } from '../../core/checks.js';
-import { expected } from '../../core/errors.js';
+import { expected, problem } from '../../core/errors.js';
 import type { NumberList } from '../../core/number-list.js';
 import { BYTES_PER_NODE } from '../../core/search-state.js';
 import { EditLog } from '../edit-log.js';
@@ -16,6 +16,7 @@ import { gridIndexes } from './grid-indexes.js';
 import { GridMap, type GridRules, type GridTypes } from './grid-map.js';
 import { GridPath, pointX, pointY } from './grid-path.js';
 import { checkGridSettings, crowdSizeFor } from './grid-settings.js';
+import { staggerFrom } from './hexagons.js';
 import { followLine, Line } from './line.js';
 import { Movement } from './movement.js';
 import { PaddedGrid } from './padded-grid.js';
@@ -52,7 +53,11 @@ export class LiveGrid implements LiveMap<GridTypes> {
   private wantsPortals = false;
 
   constructor({ width, height, cells, rules, placement }: GridMap) {
-    this.layout = new Layout(width, height);
+    this.layout = new Layout({
+      width,
+      height,
+      stagger: placement.stagger && staggerFrom(placement.stagger, placement.firstX, placement.firstY),
+    });
     this.rules = rules;
     this.placement = placement;
     this.fixed = layOutPassages(this.layout, placement, rules.barriers, rules.links);
@@ -60,6 +65,10 @@ export class LiveGrid implements LiveMap<GridTypes> {
     this.arrays = this.grid.arrays;
     this.present = this.grid.facts();
     this.scratchBytes = BYTES_PER_NODE * this.layout.cells;
+  }
+
+  get isInMetres(): boolean {
+    return this.placement.units === 'metres' && this.present.cheapest === this.placement.cellSize[0];
   }
 
   get isReversible(): boolean {
@@ -141,6 +150,7 @@ export class LiveGrid implements LiveMap<GridTypes> {
 
   raycast(from: unknown, to: unknown): GridHit | null {
     const { layout } = this;
+    if (layout.stagger) throw problem('a ray needs square cells');
     const { firstX, firstY } = this.placement;
     const [x, y] = checkCell(from, 'from');
     const [toX, toY] = checkCell(to, 'to');

@@ -95,7 +95,7 @@ export class Movement {
       this.fittingBeyond(SOUTH, cell + (last + 1) * stride + last, -1) &
       this.fittingBeyond(WEST, cell + last * stride - 1, -stride) &
       this.fittingBeyond(NORTH, cell - stride, 1);
-    return this.legalSteps[fitting];
+    return this.legalSteps[fitting] & this.layout.directionsAt(cell);
   }
 
   /** Every direction but those blocked by one side of the ring, which runs clockwise from `first`. */

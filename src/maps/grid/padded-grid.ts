@@ -53,14 +53,15 @@ export class PaddedGrid {
   }
 
   facts(): GridFacts {
-    const { width, height } = this.layout;
+    const { width, height, stagger } = this.layout;
     const { moves, corners, barriers, links } = this.rules;
-    const isPlain = barriers.length + links.length === 0;
+    const isPlain = barriers.length + links.length === 0 && !stagger;
     const { cheapest, dearest, uniformCost } = this.range;
     return {
       width,
       height,
       moves,
+      stagger,
       corners,
       cheapest,
       dearest,

@@ -3,6 +3,7 @@ import { checkBoolean, checkFields, checkList } from '../../core/checks.js';
 import { problem, show } from '../../core/errors.js';
 import { checkEdgeCost } from '../map-file.js';
 import { bitOf, type Cell, DELTA_X, DELTA_Y, directionOf, type Layout } from './geometry.js';
+import { hexagonDirections } from './hexagons.js';
 import type { Placement } from './placement.js';
 
 export interface Barrier {
@@ -38,7 +39,12 @@ export function checkBarriers(barriers: unknown, placement: Placement): Barrier[
     const field = `barriers[${index}]`;
     const fields = checkFields(barrier, ['from', 'to', 'bothWays'], field);
     const [from, to] = checkEnds(fields, field, placement);
-    if (Math.max(Math.abs(to[0] - from[0]), Math.abs(to[1] - from[1])) !== 1) {
+    const directions = placement.stagger ? hexagonDirections(placement.stagger, ...from) : 0xff;
+    const [across, down] = [to[0] - from[0], to[1] - from[1]];
+    if (
+      Math.max(Math.abs(across), Math.abs(down)) !== 1 ||
+      !(directions & bitOf(directionOf(across, down)))
+    ) {
       throw problem(`${field}: ${show(from)} and ${show(to)} are not neighbours`);
     }
     return { from, to, bothWays: checkBoolean(fields.bothWays ?? false, `${field}.bothWays`) };
@@ -69,7 +75,7 @@ export function layOutPassages(
     const cell = cellOf(from);
     const direction = directionOf(to[0] - from[0], to[1] - from[1]);
     barred[cell] |= bitOf(direction);
-    if (direction % 2 === 1) return;
+    if (direction % 2 === 1 || layout.stagger) return;
     // A straight step is the first or the second half of a detour round four diagonal steps.
     for (const turn of [-1, 1]) {
       const side = (direction + 2 * turn) & 7;

@@ -1,6 +1,7 @@
-import { checkPair, type Fields, isList } from '../../core/checks.js';
-import { expected, problem, show } from '../../core/errors.js';
+import { checkBoolean, checkChoice, checkFinite, checkPair, type Fields, isList } from '../../core/checks.js';
+import { conflict, expected, problem, show } from '../../core/errors.js';
 import type { Cell } from './geometry.js';
+import { HEXAGON_PITCH, isPushed, STAGGERS, type Stagger } from './hexagons.js';
 
 export interface PlacementOptions {
   /** The place of the top left cell. `[0, 0]` by default. */
@@ -9,9 +10,25 @@ export interface PlacementOptions {
   cellSize?: number | readonly number[];
   /** Where the top left corner of the cell `[0, 0]` lies in the world. */
   origin?: readonly number[];
+  /** The world's y grows toward the top of the grid. */
+  yUp?: boolean;
+  /** Radians by which the grid is turned about its origin, from the world's x axis toward its y axis. */
+  rotation?: number;
+  /** With `metres`, the command line takes places in the world, and gives costs in metres. */
+  units?: 'metres' | undefined;
+  /** With 6 moves, how the hexagons are laid out. `odd-r` by default. */
+  stagger?: Stagger | undefined;
 }
 
-export const PLACEMENT_FIELDS: readonly string[] = ['firstCell', 'cellSize', 'origin'];
+export const PLACEMENT_FIELDS: readonly string[] = [
+  'firstCell',
+  'cellSize',
+  'origin',
+  'yUp',
+  'rotation',
+  'units',
+  'stagger',
+];
 
 /** Keeps a position such as 0.3, with cells of 0.1, from falling into the cell before. */
 const ROUNDING = 1e-9;
@@ -32,13 +49,33 @@ export class Placement {
   readonly cellSize: readonly [number, number];
   readonly origin: readonly [number, number];
 
-  constructor(width: number, height: number, { firstCell = [0, 0], cellSize = 1, origin = [0, 0] }: Fields) {
+  readonly yUp: boolean;
+  readonly rotation: number;
+  readonly units: 'metres' | undefined;
+  readonly stagger: Stagger | undefined;
+
+  constructor(width: number, height: number, fields: Fields) {
+    const {
+      firstCell = [0, 0],
+      cellSize = 1,
+      origin = [0, 0],
+      yUp = false,
+      rotation = 0,
+      stagger = 'odd-r',
+    } = fields;
+    this.yUp = checkBoolean(yUp, 'yUp');
+    this.rotation = checkFinite(rotation, 'rotation');
+    this.units =
+      fields.units === undefined ? undefined : checkChoice(fields.units, 'units', ['metres'] as const);
+    this.stagger = fields.moves === 6 ? checkChoice(stagger, 'stagger', STAGGERS) : undefined;
     this.width = width;
     this.height = height;
     [this.firstX, this.firstY] = checkCell(firstCell, 'firstCell');
     this.origin = checkPair(origin, 'origin');
     this.cellSize = checkPair(typeof cellSize === 'number' ? [cellSize, cellSize] : cellSize, 'cellSize');
     if (this.cellSize.some((side) => side <= 0)) throw expected('cellSize', 'a size above 0', cellSize);
+    if (this.units && this.cellSize[0] !== this.cellSize[1])
+      throw conflict('units', 'a cellSize with unequal sides');
   }
 
   contains(x: number, y: number): boolean {
@@ -54,30 +91,68 @@ export class Placement {
     return [x, y];
   }
 
+  /** The position of a cell in the grid's row-by-row arrays. */
+  indexOf(x: number, y: number): number {
+    return (y - this.firstY) * this.width + x - this.firstX;
+  }
+
   toCell(position: readonly number[]): Cell {
-    const [x, y] = checkPair(position, 'position');
-    const { origin, cellSize } = this;
-    return [
-      Math.floor((x - origin[0]) / cellSize[0] + ROUNDING),
-      Math.floor((y - origin[1]) / cellSize[1] + ROUNDING),
+    const { origin, cellSize, rotation, stagger } = this;
+    const [x, y] = checkPair(position, 'position').map((value, axis) => value - origin[axis]);
+    const [cosine, sine] = [Math.cos(rotation), Math.sin(rotation)];
+    const along = [
+      (x * cosine + y * sine) / cellSize[0],
+      ((this.yUp ? -1 : 1) * (y * cosine - x * sine)) / cellSize[1],
     ];
+    if (!stagger) return [Math.floor(along[0] + ROUNDING), Math.floor(along[1] + ROUNDING)];
+    // A regular hexagon holds the points that are nearest to its centre.
+    const axis = stagger.endsWith('r') ? 1 : 0;
+    const [column, row] = along.map((value, index) =>
+      Math.floor(value / (index === axis ? HEXAGON_PITCH : 1)),
+    );
+    const gapTo = (cell: Cell): number =>
+      this.centreOf(...cell).reduce(
+        (sum, value, index) => sum + (index === axis ? 4 : 3) * (value - along[index]) ** 2,
+        0,
+      );
+    const near: Cell[] = [
+      [column, row],
+      [column - 1, row],
+      [column, row - 1],
+      [column - 1, row - 1],
+    ];
+    return near.reduce((best, cell) => (gapTo(cell) < gapTo(best) ? cell : best));
   }
 
   toWorld(cell: readonly number[]): [number, number] {
-    const [x, y] = checkPair(cell, 'cell');
-    const { origin, cellSize } = this;
-    return [origin[0] + (x + 0.5) * cellSize[0], origin[1] + (y + 0.5) * cellSize[1]];
+    const { origin, cellSize, rotation } = this;
+    const centre = this.centreOf(...checkPair(cell, 'cell'));
+    const [x, y] = [centre[0] * cellSize[0], (this.yUp ? -1 : 1) * centre[1] * cellSize[1]];
+    const [cosine, sine] = [Math.cos(rotation), Math.sin(rotation)];
+    return [origin[0] + x * cosine - y * sine, origin[1] + x * sine + y * cosine];
+  }
+
+  /** In cell sides, from the origin. */
+  centreOf(x: number, y: number): [number, number] {
+    const { stagger } = this;
+    if (!stagger) return [x + 0.5, y + 0.5];
+    const push = isPushed(stagger, x, y) ? 1 : 0.5;
+    return stagger.endsWith('r') ? [x + push, HEXAGON_PITCH * y + 0.5] : [HEXAGON_PITCH * x + 0.5, y + push];
   }
 
   /** The fields that differ from their defaults. */
   toJSON(): PlacementOptions {
-    const { firstX, firstY, cellSize, origin } = this;
+    const { firstX, firstY, cellSize, origin, yUp, rotation, units, stagger } = this;
     return {
+      ...(stagger && { stagger }),
       ...((firstX !== 0 || firstY !== 0) && { firstCell: [firstX, firstY] }),
       ...(cellSize.some((side) => side !== 1) && {
         cellSize: cellSize[0] === cellSize[1] ? cellSize[0] : cellSize,
       }),
       ...(origin.some((value) => value !== 0) && { origin }),
+      ...(yUp && { yUp }),
+      ...(rotation !== 0 && { rotation }),
+      ...(units && { units }),
     };
   }
 }

@@ -187,7 +187,7 @@ export class Router {
     const { layout, view, trail, estimate } = this.kit;
     const { algorithm } = settings;
     const { moves, uniformCost } = view.facts;
-    const stepsAreEqual = moves === 4 && uniformCost > 0 && !this.movement.hasLinks;
+    const stepsAreEqual = moves !== 8 && uniformCost > 0 && !this.movement.hasLinks;
     const findsCheapest =
       algorithm === 'bfs'
         ? stepsAreEqual

@@ -32,7 +32,7 @@ export class Trail {
   }
 
   get cost(): number {
-    return this.sums[STRAIGHT_SUM] + Math.SQRT2 * this.sums[DIAGONAL_SUM];
+    return this.sums[STRAIGHT_SUM] + (this.layout.stagger ? 1 : Math.SQRT2) * this.sums[DIAGONAL_SUM];
   }
 
   /** The cell where the path ends. */

@@ -1,0 +1,18 @@
+import type { Command } from 'commander';
+import { readMap } from '../formats/read-map.js';
+import { formatMap, writeMap } from '../formats/write-map.js';
+import { addMapFlags, mapOptionsOf } from './options.js';
+
+export function addConvert(program: Command): void {
+  const command = program
+    .command('convert')
+    .description('write any map as a map file')
+    .argument('<map>', 'a map in any known format')
+    .option('-o, --output <file>', 'where to write the map file (default: standard output)')
+    .action(async (path: string, flags: { output?: string }) => {
+      const map = await readMap(path, mapOptionsOf(flags));
+      if (flags.output) await writeMap(flags.output, map);
+      else process.stdout.write(formatMap(map));
+    });
+  addMapFlags(command);
+}

@@ -1,0 +1,90 @@
+import { isObject } from '../core/checks.js';
+import type { AnyMap } from '../formats/any-map.js';
+import { readMap } from '../formats/read-map.js';
+import type { RouteLine } from '../formats/route-line.js';
+import type { Trip } from '../jobs/trip.js';
+import { GridMap } from '../maps/grid/grid-map.js';
+import type { Placement } from '../maps/grid/placement.js';
+import type { TourProblem } from '../planner/tours/types.js';
+import { mapOptionsOf } from './options.js';
+
+/** A map as the command line presents it. On a grid in metres, places and costs are in metres too. */
+export class Site {
+  readonly map: AnyMap;
+  /** Missing where the user's places are the planner's own. */
+  private readonly world: Placement | undefined;
+
+  constructor(map: AnyMap) {
+    this.map = map;
+    if (map.kind !== 'grid' || map.placement.units !== 'metres') return;
+    const { cells, rules, placement } = map;
+    const [side] = placement.cellSize;
+    const costs = cells.costs?.map((cost) => cost * side) ?? new Float64Array(cells.walls.length).fill(side);
+    this.map = new GridMap(
+      { ...cells, costs },
+      { ...rules, links: rules.links.map((link) => ({ ...link, cost: link.cost * side })) },
+      placement,
+    );
+    this.world = placement;
+  }
+
+  static async read(path: string, flags: object): Promise<Site> {
+    return new Site(await readMap(path, mapOptionsOf(flags)));
+  }
+
+  /** What is not a point is left for the planner to refuse. */
+  readonly placeIn = (place: unknown): unknown =>
+    this.world && Array.isArray(place) && place.length === 2 && place.every(Number.isFinite)
+      ? this.world.toCell(place)
+      : place;
+
+  readonly placeOut = (place: number[]): number[] =>
+    this.world?.toWorld(place).map((value) => Number(value.toFixed(9))) ?? place;
+
+  tripIn(trip: Trip<unknown>): Trip<unknown> {
+    if (!this.world) return trip;
+    const { from, to, toAny, within } = trip;
+    const places = {
+      from: this.placeIn(from),
+      to: this.placeIn(to),
+      toAny: Array.isArray(toAny) ? toAny.map(this.placeIn) : toAny,
+    };
+    const changed = {
+      ...places,
+      within: typeof within === 'number' ? within / this.world.cellSize[0] : within,
+    };
+    return {
+      ...trip,
+      ...Object.fromEntries(Object.entries(changed).filter(([, value]) => value !== undefined)),
+    };
+  }
+
+  problemIn(problem: TourProblem): TourProblem {
+    if (!this.world || !isObject(problem)) return problem;
+    const each = <Entry>(list: readonly Entry[], ...fields: string[]): readonly Entry[] =>
+      Array.isArray(list)
+        ? list.map((entry) =>
+            isObject(entry)
+              ? { ...entry, ...Object.fromEntries(fields.map((name) => [name, this.placeIn(entry[name])])) }
+              : entry,
+          )
+        : list;
+    const { depot, stops, vehicles } = problem as TourProblem;
+    return {
+      ...problem,
+      depot: this.placeIn(depot),
+      stops: each(stops, 'at'),
+      vehicles: vehicles && each(vehicles, 'start', 'end'),
+    };
+  }
+
+  lineOut(line: RouteLine): RouteLine {
+    return this.world
+      ? {
+          ...line,
+          points: line.points?.map(this.placeOut),
+          trace: (line.trace as number[][] | undefined)?.map(this.placeOut),
+        }
+      : line;
+  }
+}

@@ -1,0 +1,98 @@
+import { checkChoice, type Fields } from '../../core/checks.js';
+import { problem, show, type WayfleetError } from '../../core/errors.js';
+import { checkGridSize } from '../../maps/grid/cells.js';
+import { isSet, numberIn, textIn } from './document.js';
+import { forEachTile, type Layer } from './layers.js';
+import type { Tilesets } from './tilesets.js';
+
+/** A Tiled map with its parts read. */
+export interface Level {
+  readonly path: string;
+  readonly map: Fields;
+  readonly layers: readonly Layer[];
+  readonly tilesets: Tilesets;
+}
+
+/** A layer answers to its own name, to its path, and to the name or path of any of its groups. */
+export function isCalled({ names }: Layer, name: string): boolean {
+  return `/${names.join('/')}/`.toLowerCase().includes(`/${name.toLowerCase()}/`);
+}
+
+export function usedTiles({ layers }: Level): Set<number> {
+  const tiles = new Set<number>();
+  for (const layer of layers) forEachTile(layer, (_x, _y, tile) => tiles.add(tile));
+  return tiles;
+}
+
+/** Why a tileset that the map draws from could not be read. */
+export function missingTileset(level: Level): WayfleetError | undefined {
+  return Array.from(usedTiles(level), (tile) => level.tilesets.setOf(tile)?.failure).find(Boolean);
+}
+
+/** What could say where the walls are, written as choices for `--walls`. */
+export function candidatesOf(level: Level): string[] {
+  const tiles = Array.from(usedTiles(level), (tile) => level.tilesets.tile(tile));
+  const holders = [...level.layers, ...tiles].map((holder) => holder?.properties);
+  const properties = holders.flatMap((own) => [...(own?.keys() ?? [])].filter((name) => isSet(own, name)));
+  return [
+    ...level.layers.map(({ type, names }) => `${type === 'tiles' ? 'layer' : 'objects'}:${names.join('/')}`),
+    ...Array.from(new Set(properties), (name) => `property:${name}`),
+    ...(tiles.some((tile) => tile?.hasShapes) ? ['shapes'] : []),
+    'empty',
+  ];
+}
+
+export function contentsOf(level: Level): Fields {
+  const layers = level.layers.map((layer) => {
+    let count = layer.objects.length;
+    forEachTile(layer, () => count++);
+    const properties = Array.from(layer.properties, ([name, value]) => `, ${name}=${value}`).join('');
+    return `${layer.names.join('/')} (${count} ${layer.type}${properties})`;
+  });
+  const tileProperties = new Set(level.tilesets.all().flatMap(({ properties }) => [...properties.keys()]));
+  return {
+    format: 'Tiled',
+    orientation: level.map.orientation,
+    layers,
+    tileProperties: [...tileProperties],
+    wallChoices: candidatesOf(level),
+  };
+}
+
+/** The size, place and kind of the level's grid. An infinite map reaches as far as its tiles do. */
+export function frameOf({ map, layers }: Level): Fields & { width: number; height: number } {
+  const [tileWidth, tileHeight] = [numberIn(map, 'tilewidth'), numberIn(map, 'tileheight')];
+  let [left, top, right, bottom] = [0, 0, numberIn(map, 'width') - 1, numberIn(map, 'height') - 1];
+  if (map.infinite === true || map.infinite === '1') {
+    let isFirst = true;
+    for (const layer of layers) {
+      forEachTile(layer, (x, y) => {
+        [left, top, right, bottom] = isFirst
+          ? [x, y, x, y]
+          : [Math.min(left, x), Math.min(top, y), Math.max(right, x), Math.max(bottom, y)];
+        isFirst = false;
+      });
+    }
+  }
+  const frame = { width: right - left + 1, height: bottom - top + 1, firstCell: [left, top] };
+  checkGridSize(frame.width, frame.height);
+  if (map.orientation === 'orthogonal') return { ...frame, cellSize: [tileWidth, tileHeight] };
+  if (map.orientation === 'isometric') return { ...frame, cellSize: tileHeight };
+  if (map.orientation !== 'hexagonal') {
+    throw problem(
+      `the orientation ${show(map.orientation)} is not supported; orthogonal, isometric and hexagonal are`,
+    );
+  }
+  const axis = checkChoice(map.staggeraxis, 'staggeraxis', ['x', 'y']);
+  // Tiled's hexagons may have any length of side, and a grid's rows are always three quarters of a cell apart.
+  const stretched = (tile: number): number => (2 * (tile + numberIn(map, 'hexsidelength', tile / 2))) / 3;
+  const cellSize = axis === 'x' ? [stretched(tileWidth), tileHeight] : [tileWidth, stretched(tileHeight)];
+  const origin = [(tileWidth - cellSize[0]) / 2, (tileHeight - cellSize[1]) / 2];
+  return {
+    ...frame,
+    moves: 6,
+    stagger: `${textIn(map, 'staggerindex')}-${axis === 'x' ? 'q' : 'r'}`,
+    cellSize,
+    origin,
+  };
+}

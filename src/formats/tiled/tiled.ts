@@ -1,0 +1,103 @@
+import type { Fields } from '../../core/checks.js';
+import { messageOf, problem, show } from '../../core/errors.js';
+import { Placement } from '../../maps/grid/placement.js';
+import type { ReadMapOptions } from '../map-options.js';
+import { isSet, parseDocument } from './document.js';
+import { readLayers } from './layers.js';
+import { candidatesOf, contentsOf, frameOf, isCalled, type Level, missingTileset } from './level.js';
+import { costsOf, WallMarks } from './marks.js';
+import { shapeOf, withTemplate } from './objects.js';
+import { Tilesets } from './tilesets.js';
+
+/** Tiled has no standard mark for a wall. These are the ones that engines have made customary. */
+const USUAL_RULES = [
+  ...['collides', 'solid', 'ge_collide'].map((name) => `property:${name}`),
+  ...['walls', 'wall', 'collision', 'collisions'].flatMap((name) => [`layer:${name}`, `objects:${name}`]),
+];
+
+/** A Tiled map, from its XML or its parsed JSON, as a grid's or a plane's description. */
+export async function readTiled(
+  path: string,
+  document: string | Fields,
+  options: ReadMapOptions,
+): Promise<Fields> {
+  const map = typeof document === 'string' ? parseDocument(document) : document;
+  if (map.orientation === undefined) throw problem('this is not a Tiled map: it has no orientation');
+  const level: Level = { path, map, layers: readLayers(map), tilesets: await Tilesets.read(map, path) };
+  options.onContents?.(contentsOf(level));
+  const frame = frameOf(level);
+  if (level.layers.length === 0) throw problem('the map has no layers of tiles or objects');
+  const placement = new Placement(frame.width, frame.height, frame);
+  if (options.obstacles !== undefined) return planeOf(level, placement, options.obstacles);
+  const { walls, barriers } = await markWalls(level, placement, options);
+  return {
+    kind: 'grid',
+    ...frame,
+    walls,
+    barriers,
+    costs: options.costs === undefined ? undefined : costsOf(level, placement, options.costs),
+  };
+}
+
+function stop(level: Level, cause: string): Error {
+  return problem(
+    `${cause}; choose with --walls from ${candidatesOf(level)
+      .map((candidate) => JSON.stringify(candidate))
+      .join(', ')}`,
+  );
+}
+
+async function markWalls(
+  level: Level,
+  placement: Placement,
+  { walls: chosen = [], onNote }: ReadMapOptions,
+): Promise<WallMarks> {
+  const marks = new WallMarks(level, placement);
+  const missing = missingTileset(level);
+  const used: string[] = [];
+  for (const rule of chosen.length > 0 ? chosen : USUAL_RULES) {
+    const isOfTiles =
+      rule === 'shapes' ||
+      (rule.startsWith('property:') &&
+        !level.layers.some(({ properties }) => isSet(properties, rule.slice('property:'.length))));
+    const marksAny = await marks.apply(rule);
+    if (missing && isOfTiles && (marksAny || chosen.length > 0)) throw missing;
+    if (marksAny) used.push(rule);
+    else if (chosen.length > 0 && rule !== 'empty') throw stop(level, `${show(rule)} marks no cell`);
+  }
+  if (used.length === 0)
+    throw stop(level, `nothing is marked as a wall${missing ? ` (and ${messageOf(missing)})` : ''}`);
+  if (chosen.length === 0 && (await marks.apply('empty'))) used.push('empty');
+  if (!marks.walls.includes(0)) throw stop(level, `with ${used.join(' and ')}, every cell would be a wall`);
+  onNote?.(`walls are ${used.join(' and ')}`);
+  if (missing && chosen.length === 0) onNote?.(`a tileset was not searched for walls: ${messageOf(missing)}`);
+  return marks;
+}
+
+/** The objects of one layer as obstacles, in the map's pixels. */
+async function planeOf(level: Level, placement: Placement, name: string): Promise<Fields> {
+  const { map, layers, tilesets, path } = level;
+  const chosen = layers.filter((layer) => layer.type === 'objects' && isCalled(layer, name));
+  if (chosen.length === 0) {
+    const known = candidatesOf(level).filter((candidate) => candidate.startsWith('objects:'));
+    throw problem(
+      `no object layer is called ${show(name)}; it has ${known.map((layer) => show(layer.slice('objects:'.length))).join(', ') || 'none'}`,
+    );
+  }
+  const obstacles: Fields[] = [];
+  for (const layer of chosen) {
+    for (const object of layer.objects) {
+      const { id, outline } = shapeOf(await withTemplate(object, path), layer, map, tilesets);
+      if (outline.length > 1)
+        obstacles.push({
+          id: id || undefined,
+          polygon: outline.length > 2 ? outline : [...outline, outline[0]],
+        });
+    }
+  }
+  const { firstX, firstY, width, height, cellSize } = placement;
+  const bounds = [firstX, firstY, firstX + width, firstY + height].map(
+    (cells, index) => cells * cellSize[index % 2],
+  );
+  return { kind: 'plane', bounds: map.orientation === 'hexagonal' ? undefined : bounds, obstacles };
+}

@@ -1,0 +1,21 @@
+/** Which rows (r) are pushed half a cell to the right, or which columns (q) half a cell down. */
+export const STAGGERS = ['odd-r', 'even-r', 'odd-q', 'even-q'] as const;
+export type Stagger = (typeof STAGGERS)[number];
+
+/** Rows or columns of hexagons interlock, and lie this share of a cell apart. */
+export const HEXAGON_PITCH = 0.75;
+
+export function isPushed(stagger: Stagger, x: number, y: number): boolean {
+  return ((stagger.endsWith('r') ? y : x) & 1) === Number(stagger.startsWith('odd'));
+}
+
+/** The same layout, for cells counted from `firstX, firstY`. */
+export function staggerFrom(stagger: Stagger, firstX: number, firstY: number): Stagger {
+  return `${isPushed(stagger, firstX, firstY) ? 'even' : 'odd'}-${stagger.endsWith('r') ? 'r' : 'q'}`;
+}
+
+/** A hexagon's six neighbours: the four straight ones, and the two diagonal ones on the side it leans to. */
+export function hexagonDirections(stagger: Stagger, x: number, y: number): number {
+  const [pushed, others] = stagger.endsWith('r') ? [0b10000010, 0b00101000] : [0b00001010, 0b10100000];
+  return 0b01010101 | (isPushed(stagger, x, y) ? pushed : others);
+}
