@@ -1,4 +1,3 @@
-import { Heap } from '../../core/heap.js';
 import type { SearchState } from '../../core/search-state.js';
 import type { Effort } from '../effort.js';
 import * as networkLandmarks from '../network-landmarks.js';
@@ -23,7 +22,8 @@ export class CornerSearch {
   private readonly state: SearchState;
   private readonly effort: Effort;
   private readonly sight: Sight;
-  private readonly queue: Heap = new Heap();
+  /** For each node that is reached, the estimate of the way still to go. */
+  private readonly estimates: Float64Array;
   private readonly knownLines: Map<number, [number[], number[]]> = new Map();
   /** For each node, the number of the last search in which it led straight to the goal. */
   private readonly leadsToGoal: Float64Array;
@@ -41,21 +41,21 @@ export class CornerSearch {
     this.effort = effort;
     this.sight = new Sight(mesh);
     this.leadsToGoal = new Float64Array(mesh.points.length);
+    this.estimates = new Float64Array(mesh.points.length);
     state.makeRoom(mesh.points.length);
   }
 
   /** The corners of the shortest path, from the goal back to the start. */
   run(start: Spot, goal: Spot): number[] | undefined {
-    const { state, queue, sight, mesh } = this;
+    const { state, sight, mesh } = this;
+    const { queue } = state;
     const { points } = mesh;
     if (sight.lookFromSpot(goal, start)) return [];
     this.aimAt(goal);
-    state.begin(1);
-    queue.size = 0;
+    state.begin(Math.abs(goal.x - start.x) + Math.abs(goal.y - start.y) + 1);
     if (sight.lookFromSpot(start, goal)) return [];
     for (const node of sight.corners) this.reach(node, this.distance(node, start.x, start.y), NONE);
-    while (queue.size > 0) {
-      const node = queue.pop();
+    for (let node = queue.pop(); node !== NONE; node = queue.pop()) {
       if (!state.settle(node)) continue;
       // From here the estimate is exact, so no other node can do better.
       if (this.leadsToGoal[node] === this.searches) return this.cornersBackFrom(node);
@@ -83,7 +83,8 @@ export class CornerSearch {
       for (let line = starts[list], end = starts[list + 1]; line < end; line++) {
         const next = 2 * heads[line];
         const turn = headingY * (points[next] - x) - headingX * (points[next + 1] - y);
-        if (turn >= slack * lengths[line]) this.reach(next + sides[line], cost + lengths[line], node);
+        if (turn < slack * lengths[line]) break;
+        this.reach(next + sides[line], cost + lengths[line], node);
       }
       return;
     }
@@ -119,15 +120,20 @@ export class CornerSearch {
   }
 
   private reach(node: number, cost: number, parent: number): void {
-    if (!this.state.improve(node, cost, parent)) return;
+    const { state, estimates } = this;
+    if (!state.isReached(node)) this.estimate(node);
+    if (state.improve(node, cost, parent)) state.queue.push(node, cost + estimates[node]);
+  }
+
+  private estimate(node: number): void {
     const { nearest, farthest } = this;
     const landmarks = this.graph?.landmarks;
     let rest = this.distance(node, this.goalX, this.goalY);
-    for (let landmark = 0; landmarks && landmark < LANDMARKS; landmark++) {
-      const away = landmarks[LANDMARKS * (node >> 1) + landmark];
-      rest = Math.max(rest, nearest[landmark] - away, away - farthest[landmark]);
+    for (let landmark = 0, row = LANDMARKS * (node >> 1); landmarks && landmark < LANDMARKS; landmark++) {
+      const away = landmarks[row + landmark];
+      rest = Math.max(rest, Math.max(nearest[landmark] - away, away - farthest[landmark]));
     }
-    this.queue.push(node, cost + rest);
+    this.estimates[node] = rest;
   }
 
   private distance(node: number, x: number, y: number): number {

@@ -10,6 +10,9 @@ export const NOT_TAUT = -1;
 
 /** The same as robust-predicates' bound on the rounding of a cross product, with room to spare. */
 const ROUNDING = 1e-15;
+/** From each of a triangle's half-edges to the next and the previous, without a branch. */
+const NEXT = Int32Array.of(1, 1, -2);
+const PREVIOUS = Int32Array.of(2, -1, -1);
 
 /** The side of the line from the origin through one point that another is on; exact where it matters. */
 function sideFrom(
@@ -54,8 +57,8 @@ export class Sight {
     const { points, origins, openings, wallEdges } = this.mesh;
     this.begin(points[2 * corner], points[2 * corner + 1]);
     for (let edge = wallEdges[corner]; edge >= 0; ) {
-      const back = edge % 3 === 0 ? edge + 2 : edge - 1;
-      this.lookAcross(edge % 3 === 2 ? edge - 2 : edge + 1);
+      const back = edge + PREVIOUS[edge % 3];
+      this.lookAcross(edge + NEXT[edge % 3]);
       edge = openings[back];
       if (edge < 0) this.notice(origins[back]);
     }
@@ -119,40 +122,29 @@ export class Sight {
     while (this.conesLength > 0) {
       let left = this.cones[--this.conesLength];
       const right = this.cones[--this.conesLength];
+      const rightX = points[2 * right];
+      const rightY = points[2 * right + 1];
+      let leftX = points[2 * left];
+      let leftY = points[2 * left + 1];
       // The far vertex of each triangle may split the cone. Its right part is followed at once.
       for (let edge = this.cones[--this.conesLength]; edge >= 0; ) {
         const triangle = (edge / 3) | 0;
-        const rightEdge = edge === 3 * triangle + 2 ? edge - 2 : edge + 1;
-        const leftEdge = edge === 3 * triangle ? edge + 2 : edge - 1;
+        const corner = edge - 3 * triangle;
+        const leftEdge = edge + PREVIOUS[corner];
         if (triangle === targetTriangle && this.holds(right, left, target as Spot)) return true;
         const far = origins[leftEdge];
-        const fromRight = sideFrom(
-          x,
-          y,
-          points[2 * right],
-          points[2 * right + 1],
-          points[2 * far],
-          points[2 * far + 1],
-        );
-        if (fromRight <= 0) {
-          if (fromRight === 0) this.notice(far);
-          edge = openings[leftEdge];
-          continue;
-        }
-        const fromLeft = sideFrom(
-          x,
-          y,
-          points[2 * left],
-          points[2 * left + 1],
-          points[2 * far],
-          points[2 * far + 1],
-        );
-        if (fromLeft <= 0) this.notice(far);
-        if (fromLeft < 0) {
+        const farX = points[2 * far];
+        const farY = points[2 * far + 1];
+        const fromRight = sideFrom(x, y, rightX, rightY, farX, farY);
+        const fromLeft = fromRight < 0 ? -1 : sideFrom(x, y, leftX, leftY, farX, farY);
+        if (fromRight >= 0 && fromLeft <= 0) this.notice(far);
+        if (fromRight > 0 && fromLeft < 0) {
           if (openings[leftEdge] >= 0) this.addCone(openings[leftEdge], far, left);
           left = far;
+          leftX = farX;
+          leftY = farY;
         }
-        edge = openings[rightEdge];
+        edge = openings[fromRight > 0 ? edge + NEXT[corner] : leftEdge];
       }
     }
     return false;

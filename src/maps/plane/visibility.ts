@@ -2,7 +2,7 @@ import { type Arrays, allocate, shareableCopy } from '../../core/arrays.js';
 import { NumberList } from '../../core/number-list.js';
 import type { Steps } from '../../core/steps.js';
 import { measureFromLandmarks } from '../network-landmarks.js';
-import type { Mesh } from './mesh.js';
+import { type Mesh, sideOf } from './mesh.js';
 import { LEFT, RIGHT, Sight } from './sight.js';
 
 const CORNERS_PER_STEP = 50;
@@ -20,7 +20,7 @@ export type VisibilityGraph = Mesh & {
   landmarks: Float64Array;
 };
 
-/** For each side of a corner, the lines that leave it, as `2 * corner + side`. */
+/** For each side of a corner, the lines that leave it, as `2 * corner + side`, from the sharpest turn on. */
 export function linesFrom(mesh: Mesh, sight: Sight, corner: number): [number[], number[]] {
   const lines: [number[], number[]] = [[], []];
   if (mesh.wallEdges[corner] < 0) return lines;
@@ -30,6 +30,11 @@ export function linesFrom(mesh: Mesh, sight: Sight, corner: number): [number[], 
     const back = sight.sideAt(corner, mesh.points[line & ~1], mesh.points[line | 1]);
     if (back >= 0) lines[back === LEFT ? RIGHT : LEFT].push(line);
   }
+  const { points } = mesh;
+  const leftOf = (line: number, other: number): number =>
+    sideOf(points, corner, other >> 1, points[line & ~1], points[line | 1]);
+  lines[LEFT].sort((first, second) => leftOf(second, first));
+  lines[RIGHT].sort(leftOf);
   return lines;
 }
 
