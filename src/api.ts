@@ -14,7 +14,7 @@ export type { GridPath } from './maps/grid/grid-path.js';
 export type { Stagger } from './maps/grid/hexagons.js';
 export type { GridHit } from './maps/grid/live-grid.js';
 export type { Barrier, Link } from './maps/grid/passages.js';
-export type { Field, MapTypes, PlannerMap } from './maps/map-kind.js';
+export type { Field, MapTypes, PlannerMap, SightLines } from './maps/map-kind.js';
 export type { PlaneHit, PlanePath } from './maps/plane/live-plane.js';
 export type { Obstacle } from './maps/plane/obstacles.js';
 export {

@@ -1,5 +1,8 @@
+import { basename } from 'node:path';
 import type { Command } from 'commander';
+import { readMap } from '../formats/read-map.js';
 import { addMapFlags, formatOption, mapOptionsOf } from './options.js';
+import { svgOption, writePicture } from './pictures.js';
 import { formatColumns, jsonLine } from './terminal.js';
 
 export function addInfo(program: Command): void {
@@ -7,14 +10,19 @@ export function addInfo(program: Command): void {
     .command('info')
     .description('say what a file holds, and how it would be read')
     .argument('<file>', 'a map, a table, or a file of trips or problems')
+    .addOption(svgOption('the map'))
     .addOption(formatOption())
     .action(info);
   addMapFlags(command);
 }
 
-async function info(path: string, flags: { format: string }): Promise<void> {
+async function info(path: string, flags: { format: string; svg?: string }): Promise<void> {
   const facts = await (await import('./describe-file.js')).describeFile(path, mapOptionsOf(flags));
   process.stdout.write(flags.format === 'text' ? tableOf(facts) : jsonLine(facts));
+  if (flags.svg)
+    await writePicture(flags.svg, await readMap(path, { ...mapOptionsOf(flags), onNote: undefined }), {
+      title: basename(path),
+    });
 }
 
 function tableOf(facts: object): string {

@@ -12,6 +12,7 @@ import { drawBarCharts } from '../pictures/bar-charts.js';
 import { FRAME_MS, type LoadOptions } from './load/frame-loop.js';
 import { type LoadResult, testLoad } from './load/load-test.js';
 import { addMapFlags, formatOption, mapOptionsOf, parseCount, parseNumber } from './options.js';
+import { svgOption } from './pictures.js';
 import { countOf, formatColumns, formatNumber, jsonLine, say } from './terminal.js';
 import { addTripFlags, tripDefaultsOf } from './trip-flags.js';
 
@@ -41,7 +42,7 @@ export function addLoad(program: Command): void {
       'worker counts to try, such as 1,2,4 (default: doubling up to the cores)',
       (text) => text.split(',').map(parseCount),
     )
-    .option('--svg <file>', 'draw the results')
+    .addOption(svgOption('the results'))
     .addOption(formatOption())
     .action(load);
   addMapFlags(addTripFlags(command));

@@ -7,6 +7,7 @@ import { addGenerate } from './generate.js';
 import { addInfo } from './info.js';
 import { addLoad } from './load.js';
 import { addMatrix } from './matrix.js';
+import { addPlay } from './play.js';
 import { addRoute } from './route.js';
 import { say } from './terminal.js';
 import { addTour } from './tour.js';
@@ -28,7 +29,8 @@ const program = new Command('wayfleet')
       ),
   })
   .exitOverride();
-for (const add of [addRoute, addMatrix, addTour, addLoad, addInfo, addConvert, addGenerate]) add(program);
+for (const add of [addRoute, addMatrix, addTour, addLoad, addInfo, addConvert, addGenerate, addPlay])
+  add(program);
 
 // A reader that has seen enough, such as `head`, is not a failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

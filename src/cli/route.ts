@@ -1,6 +1,8 @@
+import { basename } from 'node:path';
 import type { Command } from 'commander';
 import { problem, WayfleetError } from '../core/errors.js';
 import { toRouteLine } from '../formats/route-line.js';
+import type { RouteOn } from '../jobs/route.js';
 import type { Trip } from '../jobs/trip.js';
 import type { MapTypes } from '../maps/map-kind.js';
 import { createPlanner } from '../node.js';
@@ -12,6 +14,7 @@ import {
   parsePlace,
   plannerOptionsOf,
 } from './options.js';
+import { svgOption, writePicture } from './pictures.js';
 import { ROUTE_PRINTERS } from './route-printers.js';
 import { RouteSummary } from './route-summary.js';
 import { Site } from './site.js';
@@ -24,8 +27,11 @@ interface RouteFlags extends PoolFlags {
   to?: unknown;
   toAny?: unknown;
   format: string;
+  svg?: string;
 }
 
+/** One more than a picture holds, so that it can say that there were more. */
+const ROUTES_TO_DRAW = 1001;
 const ROUTES_PER_PROGRESS = 256;
 
 export function addRoute(program: Command): void {
@@ -41,6 +47,7 @@ export function addRoute(program: Command): void {
       'several goals, of which the cheapest is taken',
       (text, places: unknown[] = []) => [...places, parsePlace(text)],
     )
+    .addOption(svgOption('the first 1,000 routes'))
     .addOption(formatOption('csv', 'geojson'))
     .action(route);
   addMapFlags(addTripFlags(addPoolFlags(command)));
@@ -62,12 +69,15 @@ async function route(mapPath: string, tripsPath: string | undefined, flags: Rout
   const printer = ROUTE_PRINTERS[flags.format]();
   const output = new Output();
   const summary = new RouteSummary();
+  const drawn = { routes: [] as RouteOn<MapTypes>[], names: [] as unknown[] };
   const sharesScreen = process.stdout.isTTY && flags.format !== 'text';
   const progress = sharesScreen ? undefined : startProgress('routes', source.likelyTotal);
   try {
     for await (const result of planner.stream(source.trips(site), { ...defaults, ordered: true })) {
       const entry = source.take(result.index);
       summary.add(result, entry);
+      if (flags.svg && drawn.routes.length < ROUTES_TO_DRAW)
+        drawn.names[drawn.routes.push(result) - 1] = entry.trip.id;
       const behind = output.write(printer.line(site.lineOut(toRouteLine(result, entry.trip.id))));
       if (behind) await behind;
       if (summary.routes % ROUTES_PER_PROGRESS === 0) progress?.setTotal(source.likelyTotal ?? 0);
@@ -82,6 +92,11 @@ async function route(mapPath: string, tripsPath: string | undefined, flags: Rout
     output.flush();
     await planner.close();
   }
+  if (flags.svg)
+    await writePicture(flags.svg, map, {
+      ...drawn,
+      title: `${basename(mapPath)}: ${countOf(summary.routes, 'route')}`,
+    });
   for (const line of summary.lines()) say(line);
   if (map.kind === 'graph' && summary.statuses.has('unreachable')) {
     const { islands = 1 } = (await import('./describe-map.js')).describeMap(map);

@@ -19,6 +19,7 @@ import {
   type SolverFlags,
   solverOptionsOf,
 } from './options.js';
+import { svgOption, writePicture } from './pictures.js';
 import { PLAN_PRINTERS } from './plan-printers.js';
 import { Site } from './site.js';
 import { countOf, formatNumber, Output, say, startProgress } from './terminal.js';
@@ -26,6 +27,7 @@ import { countOf, formatNumber, Output, say, startProgress } from './terminal.js
 interface TourFlags extends PoolFlags, FleetFlags, SolverFlags {
   map?: string;
   format: string;
+  svg?: string;
 }
 
 type Entry = ProblemEntry & { path: string };
@@ -36,6 +38,7 @@ export function addTour(program: Command): void {
     .description('plan the rounds of each delivery problem')
     .argument('<problems...>', 'TSPLIB, VRPLIB, Solomon, JSON or table files, or - for standard input')
     .option('--map <file>', 'legs follow this map (default: straight lines)')
+    .addOption(svgOption('the first plan'))
     .addOption(formatOption('csv', 'geojson', 'tour', 'sol'))
     .action(tour);
   addMapFlags(addFleetFlags(addPoolFlags(addSolverFlags(command))));
@@ -87,6 +90,7 @@ async function tour(paths: string[], flags: TourFlags): Promise<void> {
   const errors: unknown[] = [];
   const progress = process.stdout.isTTY ? undefined : startProgress('problems', entries.length);
   let began = 0;
+  let hasDrawn = false;
   try {
     // The time limit is for the search, not for building the map's indexes.
     await planner.prepared();
@@ -95,6 +99,14 @@ async function tour(paths: string[], flags: TourFlags): Promise<void> {
     const lineOf = async ({ name, path, graph, error }: Entry): Promise<PlanLine> => {
       if (graph) return findCircuit(graph, plannerOptions, options);
       const plan = error ? undefined : (await plans.next()).value;
+      if (plan && !plan.error && flags.svg && !hasDrawn) {
+        hasDrawn = true;
+        await writePicture(flags.svg, site?.map ?? null, {
+          plan,
+          problem: problems[plan.index],
+          title: `${name}: cost ${formatNumber(plan.cost, 2)}`,
+        });
+      }
       if (plan && !plan.error) return toPlanLine(plan, (leg) => site?.lineOut(leg) ?? leg);
       // The planner calls a problem by its index, and the file's name for it is of more use.
       const failure =
@@ -118,6 +130,7 @@ async function tour(paths: string[], flags: TourFlags): Promise<void> {
   say(
     `${countOf(entries.length - errors.length, 'problem')} solved in ${formatNumber((performance.now() - began) / 1000, 2)} s`,
   );
+  if (flags.svg && !hasDrawn) say('there was no plan to draw');
   for (const error of errors) say(`wayfleet: ${messageOf(error)}`);
   const summary = `${countOf(errors.length, 'problem')} could not be solved`;
   if (errors.length > 0)

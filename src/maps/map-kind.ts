@@ -138,6 +138,13 @@ export interface Searcher {
   field?(query: FieldQuery): Arrays;
   /** The map as nodes and arcs. Nodes are numbered as in traces. */
   adjacency?(): Adjacency;
+  sightLines?(): Steps<SightLines>;
   /** `spare` holds the arrays of an outdated build, for their memory. */
   buildIndex(name: string, spare: Arrays): Steps<Arrays>;
+}
+
+/** A plane's corners that can bend a path, and the pairs of them that a path can join. */
+export interface SightLines {
+  corners: number[][];
+  lines: [number[], number[]][];
 }

@@ -2,13 +2,14 @@ import { checkList, isObject } from '../core/checks.js';
 import { checking, checkingEntry, expected, problem } from '../core/errors.js';
 import type { RouteOn } from '../jobs/route.js';
 import type { Trip } from '../jobs/trip.js';
-import type { Field, MapTypes } from '../maps/map-kind.js';
+import type { Field, MapTypes, SightLines } from '../maps/map-kind.js';
 import { planBatch } from './batch.js';
 import { type FieldOptions, requestField } from './field.js';
 import { type Matrix, type MatrixOptions, requestMatrix } from './matrix.js';
 import type { Pool } from './pool.js';
 import { type QueueOptions, RouteQueue } from './queue.js';
 import type { Session } from './session.js';
+import { requestSightLines } from './sight-lines.js';
 import { SingleRoutes } from './single-routes.js';
 import { type Stats, statsOf } from './stats.js';
 import { type StreamOptions, streamRoutes } from './stream.js';
@@ -100,6 +101,11 @@ export class Planner<Types extends MapTypes = MapTypes> {
   /** On a graph, a path or circuit along its edges that visits each node once. */
   hamiltonian(options: HamiltonianOptions = {}): Promise<HamiltonianResult> {
     return requestHamiltonian(this.#session, options);
+  }
+
+  /** On a plane, its visibility graph, for debugging views. */
+  sightLines(): Promise<SightLines> {
+    return requestSightLines(this.#session);
   }
 
   queue<Key = unknown>(options: QueueOptions<Types['place']> = {}): RouteQueue<Key, Types> {

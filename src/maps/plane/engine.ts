@@ -6,7 +6,7 @@ import { buildMesh } from './build-mesh.js';
 import type { Mesh } from './mesh.js';
 import { PlaneRouter } from './plane-router.js';
 import type { PlaneView } from './scene.js';
-import { buildVisibilityGraph, type VisibilityGraph } from './visibility.js';
+import { buildVisibilityGraph, listSightLines, type VisibilityGraph } from './visibility.js';
 
 export function createEngine(): Engine {
   const state = new SearchState(0);
@@ -32,6 +32,7 @@ export function createEngine(): Engine {
       const router = new PlaneRouter(view.facts, graph ?? meshOf(view), graph, state);
       return {
         route: (query, outcome) => router.route(query, outcome),
+        sightLines: () => listSightLines(graph ?? meshOf(view)),
         regionOf: () => undefined,
         costs(query, output) {
           for (let goal = 0; goal < query.goalCount; goal++)

@@ -4,8 +4,8 @@ import { type Id, Ids } from '../../core/ids.js';
 import { checkMapFields, MAP_FORMAT } from '../map-file.js';
 import type { PlannerMap } from '../map-kind.js';
 import { LivePlane, type PlaneHit, type PlanePath } from './live-plane.js';
-import { checkFour, checkObstacle, FARTHEST, type Obstacle } from './obstacles.js';
-import type { Bounds, Point } from './scene.js';
+import { checkFour, checkObstacle, FARTHEST, type Obstacle, solidOf } from './obstacles.js';
+import type { Bounds, Point, Ring } from './scene.js';
 
 export interface PlaneOptions {
   /** `[minX, minY, maxX, maxY]`. Without them the plane is open on every side. */
@@ -40,6 +40,11 @@ export class PlaneMap implements PlannerMap<PlaneTypes> {
     this.bounds = bounds;
     this.obstacles = obstacles;
     this.margin = margin;
+  }
+
+  /** For each obstacle, its rings with the margin added. */
+  outlines(margin: number = this.margin): (readonly Ring[])[] {
+    return this.obstacles.map((obstacle) => solidOf(obstacle, margin).rings);
   }
 
   open(): LivePlane {

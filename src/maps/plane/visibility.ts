@@ -1,6 +1,7 @@
 import { type Arrays, allocate, shareableCopy } from '../../core/arrays.js';
 import { NumberList } from '../../core/number-list.js';
 import type { Steps } from '../../core/steps.js';
+import type { SightLines } from '../map-kind.js';
 import { measureFromLandmarks } from '../network-landmarks.js';
 import { type Mesh, sideOf } from './mesh.js';
 import { LEFT, RIGHT, Sight } from './sight.js';
@@ -79,4 +80,20 @@ export function* buildVisibilityGraph(mesh: Mesh, spare: Arrays): Steps<Visibili
     Object.entries(mesh).map(([name, array]) => [name, shareableCopy(array, spare[name])]),
   ) as Mesh;
   return { ...shared, starts, heads, sides, lengths, landmarks };
+}
+
+export function* listSightLines(mesh: Mesh): Steps<SightLines> {
+  const sight = new Sight(mesh);
+  const pointOf = (corner: number): number[] => [
+    mesh.userPoints[2 * corner],
+    mesh.userPoints[2 * corner + 1],
+  ];
+  const found: SightLines = { corners: [], lines: [] };
+  for (let corner = 0; corner < mesh.wallEdges.length; corner++) {
+    if (mesh.wallEdges[corner] >= 0) found.corners.push(pointOf(corner));
+    for (const line of linesFrom(mesh, sight, corner).flat())
+      if (line >> 1 > corner) found.lines.push([pointOf(corner), pointOf(line >> 1)]);
+    if (corner % CORNERS_PER_STEP === 0) yield;
+  }
+  return found;
 }

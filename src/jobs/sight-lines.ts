@@ -1,0 +1,3 @@
+import type { JobKind } from './job-kind.js';
+
+export const job: JobKind = (_, searcher) => () => searcher().sightLines?.();
