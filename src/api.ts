@@ -28,6 +28,7 @@ export type { Algorithm, Heuristic, Status } from './maps/query.js';
 export type { PlannerOptions } from './planner/create-planner.js';
 export type { FieldOptions } from './planner/field.js';
 export type { Matrix, MatrixOptions } from './planner/matrix.js';
+export type * from './planner/moves/types.js';
 export type { Planner } from './planner/planner.js';
 export type { Pool, PoolOptions } from './planner/pool.js';
 export type { QueueOptions, RouteQueue } from './planner/queue.js';

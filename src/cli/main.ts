@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { isInputError, messageOf } from '../core/errors.js';
@@ -7,6 +8,7 @@ import { addGenerate } from './generate.js';
 import { addInfo } from './info.js';
 import { addLoad } from './load.js';
 import { addMatrix } from './matrix.js';
+import { addMoves } from './moves.js';
 import { addPlay } from './play.js';
 import { addRoute } from './route.js';
 import { say } from './terminal.js';
@@ -29,7 +31,17 @@ const program = new Command('wayfleet')
       ),
   })
   .exitOverride();
-for (const add of [addRoute, addMatrix, addTour, addLoad, addInfo, addConvert, addGenerate, addPlay])
+for (const add of [
+  addRoute,
+  addMatrix,
+  addTour,
+  addMoves,
+  addLoad,
+  addInfo,
+  addConvert,
+  addGenerate,
+  addPlay,
+])
   add(program);
 
 // A reader that has seen enough, such as `head`, is not a failure.

@@ -16,6 +16,7 @@ const JOB_KINDS: Record<string, () => Promise<{ job: JobKind }>> = {
   field: once(() => import('./field.js')),
   tour: once(() => import('./tour.js')),
   hamiltonian: once(() => import('./hamiltonian.js')),
+  moves: once(() => import('./moves.js')),
   sightLines: once(() => import('./sight-lines.js')),
   index: once(() => import('./build-index.js')),
 };

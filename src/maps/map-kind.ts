@@ -1,5 +1,6 @@
 import type { Adjacency } from '../core/adjacency.js';
 import type { Arrays, NumberArray } from '../core/arrays.js';
+import type { PlacedFloor } from '../core/floor.js';
 import type { NumberList } from '../core/number-list.js';
 import type { Steps } from '../core/steps.js';
 import type { FieldQuery, Outcome, Query, Settings, Status } from './query.js';
@@ -138,6 +139,8 @@ export interface Searcher {
   field?(query: FieldQuery): Arrays;
   /** The map as nodes and arcs. Nodes are numbered as in traces. */
   adjacency?(): Adjacency;
+  /** The map as agents that move in turns see it, and the nodes of some written places. */
+  floor?(places: Float64Array): PlacedFloor;
   sightLines?(): Steps<SightLines>;
   /** `spare` holds the arrays of an outdated build, for their memory. */
   buildIndex(name: string, spare: Arrays): Steps<Arrays>;

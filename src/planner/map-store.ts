@@ -39,6 +39,7 @@ export class MapStore<Types extends MapTypes = MapTypes> implements Builder {
   private readonly snapshots: Snapshots;
   private readonly resource: number;
   private readonly deterministic: boolean;
+  private readonly budget: number;
   /** Oldest first. The store itself pins `present`, which is made when it is first needed. */
   private readonly versions: Set<Version> = new Set();
   private present: Version<Types> | undefined;
@@ -50,6 +51,7 @@ export class MapStore<Types extends MapTypes = MapTypes> implements Builder {
     this.map = map;
     this.kind = kind;
     this.deterministic = rules.deterministic;
+    this.budget = rules.budget;
     this.snapshots = new Snapshots(scheduler, map.arrays);
     this.shelf = new IndexShelf(map, scheduler, this, rules);
     map.onIndexWanted = (): void => void this.shelf.prepare();
@@ -65,6 +67,11 @@ export class MapStore<Types extends MapTypes = MapTypes> implements Builder {
       (sum, arrays) => sum + bytesOf(arrays),
       this.snapshots.bytes,
     );
+  }
+
+  /** What the memory limit leaves beside the map, its indexes and the workers' scratch. */
+  get spareBytes(): number {
+    return this.shelf.held().reduce((left, arrays) => left - bytesOf(arrays), this.budget);
   }
 
   /** The present version. To use it after the next edit, pin it. */

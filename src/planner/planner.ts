@@ -6,11 +6,13 @@ import type { Field, MapTypes, SightLines } from '../maps/map-kind.js';
 import { planBatch } from './batch.js';
 import { type FieldOptions, requestField } from './field.js';
 import { type Matrix, type MatrixOptions, requestMatrix } from './matrix.js';
+import type { Agent, MovesResult } from './moves/types.js';
 import type { Pool } from './pool.js';
 import { type QueueOptions, RouteQueue } from './queue.js';
 import type { Session } from './session.js';
 import { requestSightLines } from './sight-lines.js';
 import { SingleRoutes } from './single-routes.js';
+import type { SolverOptions } from './solver-options.js';
 import { type Stats, statsOf } from './stats.js';
 import { type StreamOptions, streamRoutes } from './stream.js';
 import { requestHamiltonian, requestTour, streamTours } from './tours/requests.js';
@@ -101,6 +103,17 @@ export class Planner<Types extends MapTypes = MapTypes> {
   /** On a graph, a path or circuit along its edges that visits each node once. */
   hamiltonian(options: HamiltonianOptions = {}): Promise<HamiltonianResult> {
     return requestHamiltonian(this.#session, options);
+  }
+
+  /** Moves for all the agents at once, in which none collide. Without a limit, the first solution found. */
+  async moves(
+    agents: readonly Agent<Types['place']>[],
+    options: SolverOptions = {},
+  ): Promise<MovesResult<Types['spot']>> {
+    const session = this.#session;
+    return session.store.withVersion(async (version) =>
+      (await import('./moves/solve.js')).solveMoves(session, version, agents, options),
+    );
   }
 
   /** On a plane, its visibility graph, for debugging views. */

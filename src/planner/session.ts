@@ -20,8 +20,6 @@ export interface JobRequest {
   signal?: AbortSignal | undefined;
 }
 
-const NO_NUMBERS = new Float64Array(0);
-
 /** One planner's share of a pool: every job that the planner has there goes through this. */
 export class Session<Types extends MapTypes = MapTypes> {
   readonly scheduler: Scheduler;
@@ -86,14 +84,27 @@ export class Session<Types extends MapTypes = MapTypes> {
   }
 
   /** Runs a long job of one item, whose input is all in its parameters. */
-  runOne(request: JobRequest): Promise<unknown> {
+  async runOne(request: JobRequest): Promise<unknown> {
+    return (await this.runEach(request, [0]))[0];
+  }
+
+  /** Runs a long job whose items are one number each. The results are in the same order. */
+  runEach(request: JobRequest, items: readonly number[]): Promise<unknown[]> {
     return new Promise((resolve, reject) => {
-      const job = this.open(request, {
-        onResult: (_, value) => resolve(value),
-        onFailure: (_, error) => reject(error),
-        onCancel: reject,
-      });
-      job.add(NO_NUMBERS, 0, 0);
+      const results: unknown[] = [];
+      const job = this.open(
+        { ...request, items: items.length },
+        {
+          onResult: (item, value) => {
+            results[item] = value;
+          },
+          onDone: () => resolve(results),
+          onFailure: (_, error) => reject(error),
+          onCancel: reject,
+        },
+      );
+      const numbers = Float64Array.from(items);
+      for (const index of numbers.keys()) job.add(numbers, index, index + 1);
       job.seal();
     });
   }

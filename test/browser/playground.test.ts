@@ -132,6 +132,14 @@ describe.skipIf(!CHROMIUM)('the playground', () => {
     await expectFigure('Cost').toBeCloseTo((await (await plannerFor(grid(YARD))).tour(problem)).cost, 2);
   });
 
+  test('moves: a solution plays back, and a click follows an agent', async () => {
+    const { click, figure, expectFigure, expectMessage } = await play(YARD, 'Moves');
+    await expectFigure('Agents').toBe(200);
+    expect(await figure('Sum of costs')).toBeGreaterThan(await figure('Lower bound'));
+    await click([5.5, 5.5]);
+    await expectMessage().toMatch(/Agent \d+ arrives after \d+ steps/);
+  });
+
   test('finds the shortest path on a plane as obstacles and the margin change', async () => {
     const { page, click, drag, saved, expectFigure } = await play(FIELD, 'Plane');
     const trip = { from: [100, 300], to: [900, 300] };

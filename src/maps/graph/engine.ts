@@ -1,3 +1,4 @@
+import type { Adjacency } from '../../core/adjacency.js';
 import type { Arrays } from '../../core/arrays.js';
 import { SearchState } from '../../core/search-state.js';
 import type { Steps } from '../../core/steps.js';
@@ -5,6 +6,7 @@ import { Effort } from '../effort.js';
 import type { Engine, MapView, Searcher } from '../map-kind.js';
 import { GraphEstimate } from './graph-estimate.js';
 import { CostTable, spreadField } from './graph-floods.js';
+import { graphFloor } from './graph-floor.js';
 import { GraphRouter } from './graph-router.js';
 import type { GraphKit } from './graph-search.js';
 import { buildComponents, buildLandmarks } from './guides.js';
@@ -45,18 +47,20 @@ export function createEngine(): Engine {
           tables.set(query.values, table);
           table.writeRow(query, output);
         },
-        adjacency() {
-          const { starts, heads, arcCosts } = view.arrays;
-          const arcs = starts[view.facts.nodes];
-          return {
-            starts: starts.subarray(0, view.facts.nodes + 1),
-            heads: heads.subarray(0, arcs),
-            costs: arcCosts.subarray(0, arcs),
-          };
-        },
+        adjacency: () => adjacencyOf(view),
+        floor: (places) => graphFloor(adjacencyOf(view), places),
         field: (query) => spreadField(kit, router, query),
         buildIndex: (name, spare) => BUILDERS[name](view, spare),
       };
     },
+  };
+}
+
+function adjacencyOf({ arrays: { starts, heads, arcCosts }, facts: { nodes } }: GraphView): Adjacency {
+  const arcs = starts[nodes];
+  return {
+    starts: starts.subarray(0, nodes + 1),
+    heads: heads.subarray(0, arcs),
+    costs: arcCosts.subarray(0, arcs),
   };
 }

@@ -8,6 +8,7 @@ import { Estimate } from './estimate.js';
 import { spreadField, writeCosts } from './floods.js';
 import { Layout } from './geometry.js';
 import type { GridView } from './grid-data.js';
+import { gridFloor } from './grid-floor.js';
 import { buildJumpTable } from './jump-table.js';
 import { buildLandmarks } from './landmarks.js';
 import { buildPortalGraph, type PortalGraph } from './portal-graph.js';
@@ -63,6 +64,7 @@ class GridEngine implements Engine {
         routerFor(settings.size).regionAround(layout.cellAt(values[from] | 0, values[from + 1] | 0)),
       costs: (query, output) => writeCosts(kit, routerFor(query.settings.size), query, output),
       field: (query) => spreadField(kit, routerFor(query.size).movement, query),
+      floor: (places) => gridFloor(smallest.movement, places),
       buildIndex: (name, spare) => BUILDERS[name](layout, view, spare),
     };
   }

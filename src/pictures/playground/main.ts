@@ -3,6 +3,7 @@ import { GENERATED_KINDS, generate } from '../../generators/generate.js';
 import type { DrawableMap } from '../sheet.js';
 import { buttons, choice, create, say, showFigures, slider } from './controls.js';
 import { crowdScene } from './crowd-scene.js';
+import { movesScene } from './moves-scene.js';
 import { planeScene, withIds } from './plane-scene.js';
 import { routeScene } from './route-scene.js';
 import { type Scene, Stage } from './stage.js';
@@ -27,6 +28,11 @@ const SCENES: Record<string, SceneKind> = {
     start: toursScene,
     takes: ['grid', 'graph'],
     usualMap: () => generate('dungeon', { size: [120, 84], seed: 3 }),
+  },
+  Moves: {
+    start: movesScene,
+    takes: ['grid'],
+    usualMap: () => grid({ ...generate('warehouse', { size: [64, 44] }).toJSON(), moves: 4 }),
   },
   Plane: {
     start: planeScene,

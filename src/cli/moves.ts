@@ -1,0 +1,90 @@
+import type { Command } from 'commander';
+import { isInputError, locate, problem } from '../core/errors.js';
+import { nameOf } from '../formats/files.js';
+import { type TripEntry, TripFile } from '../formats/trips.js';
+import type { MapTypes } from '../maps/map-kind.js';
+import { createPlanner } from '../node.js';
+import type { MovesResult } from '../planner/moves/types.js';
+import {
+  addMapFlags,
+  addPoolFlags,
+  addSolverFlags,
+  formatOption,
+  type PoolFlags,
+  parseCount,
+  plannerOptionsOf,
+  type SolverFlags,
+  solverOptionsOf,
+} from './options.js';
+import { Site } from './site.js';
+import { countOf, formatColumns, formatNumber, idText, jsonLine, say } from './terminal.js';
+
+interface MovesFlags extends PoolFlags, SolverFlags {
+  agents?: number;
+  format: string;
+}
+
+const REFUSALS = {
+  none: 'there is no solution: the agents cannot get past each other',
+  'limit-reached': 'no solution was found within the limit; there may be one, so try a longer --time',
+};
+
+export function addMoves(program: Command): void {
+  const command = program
+    .command('moves')
+    .description('plan moves for all the agents at once, so that none collide')
+    .argument('<map>', 'a grid or a graph')
+    .argument('<agents>', 'a file of trips, or - for standard input')
+    .option('--agents <count>', 'take only the first trips of the file', parseCount)
+    .addOption(formatOption())
+    .action(moves);
+  addMapFlags(addPoolFlags(addSolverFlags(command)));
+}
+
+async function readAgents(path: string, count: number | undefined): Promise<TripEntry[]> {
+  const entries: TripEntry[] = [];
+  for await (const block of new TripFile(path)) {
+    for (const entry of block) entries.push(entry);
+    if (entries.length >= (count ?? Infinity)) return entries.slice(0, count);
+  }
+  if (count)
+    throw problem(`${nameOf(path)}: --agents is ${count}, but it has ${countOf(entries.length, 'trip')}`);
+  return entries;
+}
+
+async function moves(mapPath: string, path: string, flags: MovesFlags): Promise<void> {
+  const site = await Site.read(mapPath, flags);
+  const entries = await readAgents(path, flags.agents);
+  const planner = await createPlanner<MapTypes>(site.map, { ...plannerOptionsOf(flags), expectedTrips: 0 });
+  const began = performance.now();
+  const result: MovesResult<unknown> = await planner
+    .moves(
+      entries.map(({ trip }) => site.tripIn(trip) as { from: unknown; to: unknown }),
+      solverOptionsOf(flags),
+    )
+    .catch((error) => {
+      if (!isInputError(error) || error.index === undefined) throw error;
+      throw locate(error, error.code, `${nameOf(path)}: ${entries[error.index].place}`);
+    })
+    .finally(() => planner.close());
+  const took = `${countOf(entries.length, 'agent')} in ${formatNumber((performance.now() - began) / 1000, 2)} s`;
+  if (result.status !== 'found') {
+    process.stdout.write(flags.format === 'text' ? `${result.status}\n` : jsonLine(result));
+    return say(`${took}: ${REFUSALS[result.status]}`);
+  }
+  const paths = result.paths.map((places) => places.map((place) => site.placeOut(place as number[])));
+  const rows = paths.map((places, index) => [
+    idText(entries[index].trip.id ?? index),
+    `${places.length - 1}`,
+    places.map(idText).join(' '),
+  ]);
+  process.stdout.write(
+    flags.format === 'text'
+      ? formatColumns([['agent', 'steps', 'places'], ...rows])
+      : jsonLine({ ...result, paths }),
+  );
+  const [sum, bound, makespan] = [result.sumOfCosts, result.lowerBound, result.makespan].map((value) =>
+    formatNumber(value),
+  );
+  say(`${took}: sum of costs ${sum}, lower bound ${bound}, makespan ${makespan}`);
+}

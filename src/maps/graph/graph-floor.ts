@@ -1,0 +1,12 @@
+import type { Adjacency } from '../../core/adjacency.js';
+import { buildFloor, type PlacedFloor } from '../../core/floor.js';
+import { PLACE_NUMBERS } from '../query.js';
+
+/** The places are nodes, never points. */
+export function graphFloor({ starts, heads, costs }: Adjacency, places: Float64Array): PlacedFloor {
+  const spots = Array.from({ length: starts.length - 1 }, (_, node) => node);
+  const floor = buildFloor(spots, (node, add) => {
+    for (let arc = starts[node]; arc < starts[node + 1]; arc++) if (costs[arc] < Infinity) add(heads[arc]);
+  });
+  return { floor, nodes: Array.from(places.filter((_, index) => index % PLACE_NUMBERS === 0)) };
+}

@@ -1,0 +1,71 @@
+import { checkFields, checkList } from '../../core/checks.js';
+import { checking, checkingEntry, expected, problem, show, WayfleetError } from '../../core/errors.js';
+import { NONE } from '../../core/floor.js';
+import { NumberList } from '../../core/number-list.js';
+import type { MapStore } from '../map-store.js';
+import type { Agent } from './types.js';
+
+const MOST_AGENTS = 10_000;
+const ENDS = ['from', 'to'] as const;
+
+/** The checked agents of one request, and the complaints that name them. */
+export class Agents {
+  /** Each agent's start, then its goal. */
+  readonly places: Float64Array;
+  private readonly agents: Agent<unknown>[];
+
+  constructor({ map, kind }: MapStore, given: unknown) {
+    const list = checking('invalid-problem', 'moves', () => {
+      if (kind === 'plane') throw problem('it needs a grid or a graph, and this map is a plane');
+      const list = checkList(given, 'agents', 'a list of { from, to }');
+      if (list.length > MOST_AGENTS) throw expected('agents', `at most ${MOST_AGENTS}`, list);
+      return list;
+    });
+    const places = new NumberList(4 * list.length + 1);
+    this.agents = Array.from(list, (entry, index) =>
+      checkingEntry('invalid-trip', 'agent', index, () => {
+        const agent = checkFields(entry, ['id', ...ENDS]);
+        for (const end of ENDS) {
+          if (kind === 'graph' && typeof agent[end] === 'object')
+            throw expected(end, "a node's id", agent[end]);
+          map.writePlace(agent[end], end, places);
+        }
+        return { id: agent.id, from: agent.from, to: agent.to };
+      }),
+    );
+    this.places = places.values.slice(0, places.length);
+  }
+
+  /** Splits the nodes of `places` into starts and goals. */
+  checkNodes(nodes: readonly number[]): number[][] {
+    return ENDS.map((end, side) => {
+      const noun = end === 'from' ? 'start' : 'goal';
+      const owners = new Map<number, number>();
+      for (const [index, agent] of this.agents.entries()) {
+        const node = nodes[2 * index + side];
+        const other = owners.get(node);
+        if (node === NONE)
+          throw this.complaint([index], `the ${noun} ${show(agent[end])} is on a wall or off the map`);
+        if (other !== undefined)
+          throw this.complaint([other, index], `both have the ${noun} ${show(agent[end])}`);
+        owners.set(node, index);
+      }
+      return [...owners.keys()];
+    });
+  }
+
+  outOfReach(index: number): WayfleetError {
+    const { from, to } = this.agents[index];
+    return this.complaint([index], `the goal ${show(to)} cannot be reached from ${show(from)}`);
+  }
+
+  private complaint(indexes: number[], cause: string): WayfleetError {
+    const names = indexes.map((index) => {
+      const { id } = this.agents[index];
+      return `agent ${index}${id === undefined ? '' : ` (${show(id)})`}`;
+    });
+    const error = new WayfleetError('invalid-trip', `${names.join(' and ')}: ${cause}`);
+    error.index = indexes.at(-1);
+    return error;
+  }
+}
