@@ -28,10 +28,12 @@ function flood(distances: Int32Array, queue: Int32Array, stride: number, goal: n
   for (let read = 0, written = 1; read < written; read++) {
     const cell = queue[read];
     const distance = distances[cell] + 1;
-    if (distances[cell + 1] < 0) distances[(queue[written++] = cell + 1)] = distance;
-    if (distances[cell - 1] < 0) distances[(queue[written++] = cell - 1)] = distance;
-    if (distances[cell + stride] < 0) distances[(queue[written++] = cell + stride)] = distance;
-    if (distances[cell - stride] < 0) distances[(queue[written++] = cell - stride)] = distance;
+    for (let side = 0; side < 4; side++) {
+      const next = cell + (side < 2 ? 1 : stride) * (side & 1 ? -1 : 1);
+      if (distances[next] >= 0) continue;
+      distances[next] = distance;
+      queue[written++] = next;
+    }
   }
 }
 

@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 
-import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { isInputError, messageOf } from '../core/errors.js';
+import { VERSION } from '../formats/version.js';
 import { addConvert } from './convert.js';
 import { addGenerate } from './generate.js';
 import { addInfo } from './info.js';
@@ -13,14 +13,14 @@ import { addPlay } from './play.js';
 import { addRoute } from './route.js';
 import { say } from './terminal.js';
 import { addTour } from './tour.js';
+import { addWork } from './work.js';
 
 const BAD_INPUT = 2;
 const OTHER_FAILURE = 1;
 
-const { version } = createRequire(import.meta.url)('../../../package.json');
 const program = new Command('wayfleet')
   .description('Plans routes and tours in batches, on every core.')
-  .version(version)
+  .version(VERSION)
   .configureOutput({
     outputError: (text) =>
       say(
@@ -41,6 +41,7 @@ for (const add of [
   addConvert,
   addGenerate,
   addPlay,
+  addWork,
 ])
   add(program);
 

@@ -1,5 +1,5 @@
+import type { RouteLine } from '../formats/route-line.js';
 import type { TripEntry } from '../formats/trips.js';
-import type { Route } from '../jobs/route.js';
 import { countOf, formatNumber } from './terminal.js';
 
 const RELATIVE_TOLERANCE = 1e-6;
@@ -12,7 +12,7 @@ export class RouteSummary {
   private compared = 0;
   private matched = 0;
 
-  add(route: Route<unknown>, { best, tolerance = 0 }: TripEntry): void {
+  add(route: RouteLine, { best, tolerance = 0 }: TripEntry): void {
     this.routes++;
     this.statuses.set(route.status, (this.statuses.get(route.status) ?? 0) + 1);
     if (best === undefined) return;
@@ -20,7 +20,8 @@ export class RouteSummary {
     const isRefused = route.status !== 'limit-reached' && route.status !== 'failed';
     const matches =
       route.status === 'found'
-        ? best < Infinity && Math.abs(route.cost - best) <= Math.max(tolerance, RELATIVE_TOLERANCE * best)
+        ? best < Infinity &&
+          Math.abs((route.cost as number) - best) <= Math.max(tolerance, RELATIVE_TOLERANCE * best)
         : best === Infinity && isRefused;
     if (matches) this.matched++;
   }

@@ -1,19 +1,11 @@
 import { basename } from 'node:path';
 import type { Command } from 'commander';
 import { problem, WayfleetError } from '../core/errors.js';
-import { toRouteLine } from '../formats/route-line.js';
-import type { RouteOn } from '../jobs/route.js';
+import { fromRouteLine } from '../formats/route-line.js';
 import type { Trip } from '../jobs/trip.js';
-import type { MapTypes } from '../maps/map-kind.js';
-import { createPlanner } from '../node.js';
-import {
-  addMapFlags,
-  addPoolFlags,
-  formatOption,
-  type PoolFlags,
-  parsePlace,
-  plannerOptionsOf,
-} from './options.js';
+import type { DrawnRoute } from '../pictures/overlay.js';
+import { type BatchFlags, openBatches, queueOption } from './batches.js';
+import { addMapFlags, addPoolFlags, formatOption, parsePlace } from './options.js';
 import { svgOption, writePicture } from './pictures.js';
 import { ROUTE_PRINTERS } from './route-printers.js';
 import { RouteSummary } from './route-summary.js';
@@ -22,7 +14,7 @@ import { countOf, Output, say, startProgress } from './terminal.js';
 import { addTripFlags, tripDefaultsOf } from './trip-flags.js';
 import { TripSource } from './trip-source.js';
 
-interface RouteFlags extends PoolFlags {
+interface RouteFlags extends BatchFlags {
   from?: unknown;
   to?: unknown;
   toAny?: unknown;
@@ -49,6 +41,7 @@ export function addRoute(program: Command): void {
     )
     .addOption(svgOption('the first 1,000 routes'))
     .addOption(formatOption('csv', 'geojson'))
+    .addOption(queueOption())
     .action(route);
   addMapFlags(addTripFlags(addPoolFlags(command)));
 }
@@ -62,23 +55,21 @@ async function route(mapPath: string, tripsPath: string | undefined, flags: Rout
   const defaults = site.tripIn({ ...tripDefaultsOf(flags), from, to, toAny } as Trip<unknown>);
   const source = new TripSource(tripsPath ?? {});
   await source.measure();
-  const planner = await createPlanner<MapTypes>(map, {
-    ...plannerOptionsOf(flags),
-    expectedTrips: source.expectedTrips,
-  });
+  const batches = await openBatches(map, flags, source.expectedTrips);
   const printer = ROUTE_PRINTERS[flags.format]();
   const output = new Output();
   const summary = new RouteSummary();
-  const drawn = { routes: [] as RouteOn<MapTypes>[], names: [] as unknown[] };
+  const drawn = { routes: [] as DrawnRoute[], names: [] as unknown[] };
   const sharesScreen = process.stdout.isTTY && flags.format !== 'text';
   const progress = sharesScreen ? undefined : startProgress('routes', source.likelyTotal);
   try {
-    for await (const result of planner.stream(source.trips(site), { ...defaults, ordered: true })) {
+    for await (const result of batches.routes(source.trips(site), defaults)) {
       const entry = source.take(result.index);
       summary.add(result, entry);
       if (flags.svg && drawn.routes.length < ROUTES_TO_DRAW)
-        drawn.names[drawn.routes.push(result) - 1] = entry.trip.id;
-      const behind = output.write(printer.line(site.lineOut(toRouteLine(result, entry.trip.id))));
+        drawn.names[drawn.routes.push(fromRouteLine(result)) - 1] = entry.trip.id;
+      const { index, ...rest } = site.lineOut(result);
+      const behind = output.write(printer.line({ index, id: entry.trip.id, ...rest }));
       if (behind) await behind;
       if (summary.routes % ROUTES_PER_PROGRESS === 0) progress?.setTotal(source.likelyTotal ?? 0);
       progress?.update(summary.routes);
@@ -90,7 +81,7 @@ async function route(mapPath: string, tripsPath: string | undefined, flags: Rout
     throw source.locate(error);
   } finally {
     output.flush();
-    await planner.close();
+    await batches.close();
   }
   if (flags.svg)
     await writePicture(flags.svg, map, {

@@ -14,8 +14,9 @@ export function jsonLine(value: unknown): string {
   return `${harmless(JSON.stringify(value))}\n`;
 }
 
+/** A message may repeat a mistyped argument, so the password of any address in it is hidden. */
 export function say(message: string): void {
-  process.stderr.write(`${harmless(message)}\n`);
+  process.stderr.write(`${harmless(message.replace(/:\/\/\S*@/g, '://…@'))}\n`);
 }
 
 export function idText(id: unknown): string {

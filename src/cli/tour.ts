@@ -1,20 +1,21 @@
 import type { Command } from 'commander';
+import type { TourLine } from '../cluster/lines.js';
 import { isInputError, locate, messageOf, problem, WayfleetError } from '../core/errors.js';
 import { nameOf } from '../formats/files.js';
-import { type PlanLine, toPlanLine } from '../formats/plan-line.js';
+import { mapLegs, type PlanLine } from '../formats/plan-line.js';
 import { type ProblemEntry, readProblems } from '../formats/problems.js';
+import { fromRouteLine } from '../formats/route-line.js';
 import type { GraphMap } from '../maps/graph/graph-map.js';
-import type { MapTypes } from '../maps/map-kind.js';
 import { createPlanner } from '../node.js';
 import type { PlannerOptions } from '../planner/create-planner.js';
 import type { SolverOptions } from '../planner/solver-options.js';
+import { type BatchFlags, openBatches, queueOption } from './batches.js';
 import { addFleetFlags, type FleetFlags, withFleetFlags } from './fleet-flags.js';
 import {
   addMapFlags,
   addPoolFlags,
   addSolverFlags,
   formatOption,
-  type PoolFlags,
   plannerOptionsOf,
   type SolverFlags,
   solverOptionsOf,
@@ -24,7 +25,7 @@ import { PLAN_PRINTERS } from './plan-printers.js';
 import { Site } from './site.js';
 import { countOf, formatNumber, Output, say, startProgress } from './terminal.js';
 
-interface TourFlags extends PoolFlags, FleetFlags, SolverFlags {
+interface TourFlags extends BatchFlags, FleetFlags, SolverFlags {
   map?: string;
   format: string;
   svg?: string;
@@ -40,6 +41,7 @@ export function addTour(program: Command): void {
     .option('--map <file>', 'legs follow this map (default: straight lines)')
     .addOption(svgOption('the first plan'))
     .addOption(formatOption('csv', 'geojson', 'tour', 'sol'))
+    .addOption(queueOption())
     .action(tour);
   addMapFlags(addFleetFlags(addPoolFlags(addSolverFlags(command))));
 }
@@ -84,30 +86,27 @@ async function tour(paths: string[], flags: TourFlags): Promise<void> {
   const expectedTrips = problems.reduce((sum, given) => sum + (given?.stops?.length ?? 0) ** 2, 0);
   const plannerOptions = plannerOptionsOf(flags);
   const options = solverOptionsOf(flags);
-  const planner = await createPlanner<MapTypes>(site?.map ?? null, { ...plannerOptions, expectedTrips });
+  const batches = await openBatches(site?.map ?? null, flags, expectedTrips);
   const printer = PLAN_PRINTERS[flags.format]();
   const output = new Output();
   const errors: unknown[] = [];
   const progress = process.stdout.isTTY ? undefined : startProgress('problems', entries.length);
-  let began = 0;
+  const began = performance.now();
   let hasDrawn = false;
   try {
-    // The time limit is for the search, not for building the map's indexes.
-    await planner.prepared();
-    began = performance.now();
-    const plans = planner.tours(problems, { ...options, ordered: true });
+    const plans = batches.tours(problems, options);
     const lineOf = async ({ name, path, graph, error }: Entry): Promise<PlanLine> => {
       if (graph) return findCircuit(graph, plannerOptions, options);
-      const plan = error ? undefined : (await plans.next()).value;
+      const plan: TourLine | undefined = error ? undefined : (await plans.next()).value;
       if (plan && !plan.error && flags.svg && !hasDrawn) {
         hasDrawn = true;
         await writePicture(flags.svg, site?.map ?? null, {
-          plan,
+          plan: mapLegs(plan, fromRouteLine),
           problem: problems[plan.index],
           title: `${name}: cost ${formatNumber(plan.cost, 2)}`,
         });
       }
-      if (plan && !plan.error) return toPlanLine(plan, (leg) => site?.lineOut(leg) ?? leg);
+      if (plan && !plan.error) return mapLegs(plan, (leg) => site?.lineOut(leg) ?? leg);
       // The planner calls a problem by its index, and the file's name for it is of more use.
       const failure =
         error ?? locate(plan?.error?.cause ?? plan?.error, 'invalid-problem', `${nameOf(path)}: ${name}`);
@@ -125,7 +124,7 @@ async function tour(paths: string[], flags: TourFlags): Promise<void> {
   } finally {
     progress?.stop();
     output.flush();
-    await planner.close();
+    await batches.close();
   }
   say(
     `${countOf(entries.length - errors.length, 'problem')} solved in ${formatNumber((performance.now() - began) / 1000, 2)} s`,

@@ -6,7 +6,8 @@ export type ErrorCode =
   | 'invalid-problem'
   | 'invalid-file'
   | 'closed'
-  | 'worker-failed';
+  | 'worker-failed'
+  | 'queue-failed';
 
 /** Every error that wayfleet raises on purpose. A code that starts with `invalid-` blames the input. */
 export class WayfleetError extends Error {

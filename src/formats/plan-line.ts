@@ -1,7 +1,7 @@
 import type { Id } from '../core/ids.js';
-import type { Route } from '../jobs/route.js';
+
 import type { Plan } from '../planner/tours/types.js';
-import { type AnyPath, type RouteLine, toRouteLine } from './route-line.js';
+import type { RouteLine } from './route-line.js';
 
 /** A plan as plain data: one line of NDJSON. A Hamiltonian problem has `status` and `nodes` instead of rounds. */
 export type PlanLine = Partial<Plan<RouteLine>> & {
@@ -11,15 +11,6 @@ export type PlanLine = Partial<Plan<RouteLine>> & {
   error?: string;
 };
 
-export function toPlanLine(
-  plan: Plan<Route<AnyPath>>,
-  adjust: (leg: RouteLine) => RouteLine,
-): Plan<RouteLine> {
-  return {
-    ...plan,
-    rounds: plan.rounds.map((round) => ({
-      ...round,
-      legs: round.legs?.map((leg) => adjust(toRouteLine(leg, undefined))),
-    })),
-  };
+export function mapLegs<From, To>(plan: Plan<From>, change: (leg: From) => To): Plan<To> {
+  return { ...plan, rounds: plan.rounds.map((round) => ({ ...round, legs: round.legs?.map(change) })) };
 }

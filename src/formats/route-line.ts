@@ -22,12 +22,12 @@ export interface AnyPath {
   points(): number[][];
 }
 
-export function toRouteLine(route: Route<AnyPath>, id: unknown): RouteLine {
+export function toRouteLine(route: Route<AnyPath>): RouteLine {
   const { index, status, trace } = route;
-  if (route.status === 'failed') return { index, id, status, error: route.error.message };
-  if (!('path' in route)) return { index, id, status, trace };
+  if (route.status === 'failed') return { index, status, error: route.error.message };
+  if (!('path' in route)) return { index, status, trace };
   const { cost, exact, goal, path } = route;
-  const line: RouteLine = { index, id, status, cost, exact, goal, points: path.points(), trace };
+  const line: RouteLine = { index, status, cost, exact, goal, points: path.points(), trace };
   if (!(path instanceof GraphPath)) return line;
   const { hops } = path;
   return {
@@ -36,4 +36,9 @@ export function toRouteLine(route: Route<AnyPath>, id: unknown): RouteLine {
     edges: path.edges(),
     hops: hops.from + hops.to > 0 ? hops : undefined,
   };
+}
+
+/** As much of a route as a picture needs. */
+export function fromRouteLine({ points, nodes = [], ...line }: RouteLine): Route<AnyPath> {
+  return (points ? { ...line, path: { points: () => points, nodes: () => nodes } } : line) as Route<AnyPath>;
 }

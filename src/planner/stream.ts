@@ -16,7 +16,7 @@ export interface StreamOptions<Place> extends BatchOptions<Place> {
 
 /** How far the workers may run ahead of the reader. */
 const MOST_UNREAD = 4096;
-const TRIPS_TOGETHER = MOST_UNREAD / 2;
+export const TRIPS_TOGETHER: number = MOST_UNREAD / 2;
 
 /** An array is checked whole before any work starts. Any other source is read only as fast as the reader reads. */
 export function streamRoutes<Types extends MapTypes>(

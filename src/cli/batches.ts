@@ -1,0 +1,32 @@
+import { Option } from 'commander';
+import { batchesOn } from '../cluster/lines.js';
+import type { Cluster } from '../cluster/sender.js';
+import type { AnyMap } from '../formats/any-map.js';
+import type { MapTypes } from '../maps/map-kind.js';
+import { createPlanner } from '../node.js';
+import { type PoolFlags, plannerOptionsOf } from './options.js';
+import { say } from './terminal.js';
+
+export interface BatchFlags extends PoolFlags {
+  queue?: string;
+}
+
+export function queueOption(): Option {
+  return new Option('--queue <url>', 'send the work to a Redis queue, such as redis://host:6379');
+}
+
+/** On this machine's threads, or on the queue. */
+export async function openBatches(
+  map: AnyMap | null,
+  flags: BatchFlags,
+  expectedTrips: number,
+): Promise<Cluster> {
+  if (flags.queue !== undefined) {
+    const { createCluster } = await import('../cluster/sender.js');
+    return createCluster(map, flags.queue, { expectedTrips, onNote: say });
+  }
+  const planner = await createPlanner<MapTypes>(map, { ...plannerOptionsOf(flags), expectedTrips });
+  // A time limit is for the search, not for building the map's indexes.
+  await planner.prepared();
+  return { ...batchesOn(planner), close: () => planner.close() };
+}

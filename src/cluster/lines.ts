@@ -1,0 +1,34 @@
+import type { WayfleetError } from '../core/errors.js';
+import { mapLegs } from '../formats/plan-line.js';
+import { type RouteLine, toRouteLine } from '../formats/route-line.js';
+import type { Trip } from '../jobs/trip.js';
+import type { Planner } from '../planner/planner.js';
+import type { SolverOptions } from '../planner/solver-options.js';
+import type { Plan, TourProblem } from '../planner/tours/types.js';
+import type { BatchOptions } from '../planner/trips.js';
+
+export type Source<Item> = Iterable<Item> | AsyncIterable<Item>;
+
+export type TourLine = { index: number } & (
+  | (Plan<RouteLine> & { error?: undefined })
+  | { name?: string; error: WayfleetError }
+);
+
+/** Batches on one map, answered as plain data and in input order, here or on other machines. */
+export interface Batches {
+  routes(trips: Source<Trip<unknown>>, options?: BatchOptions<unknown>): AsyncGenerator<RouteLine>;
+  tours(problems: Source<TourProblem>, options?: SolverOptions): AsyncGenerator<TourLine>;
+}
+
+export function batchesOn(planner: Planner): Batches {
+  return {
+    async *routes(trips, options) {
+      for await (const route of planner.stream(trips, { ...options, ordered: true }))
+        yield toRouteLine(route);
+    },
+    async *tours(problems, options) {
+      for await (const plan of planner.tours(problems, { ...options, ordered: true }))
+        yield plan.error ? plan : { ...mapLegs(plan, toRouteLine), index: plan.index };
+    },
+  };
+}

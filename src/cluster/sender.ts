@@ -1,0 +1,118 @@
+import { checkFields, checkLimit, checkSignal, checkWhole, isObject } from '../core/checks.js';
+import { checking, WayfleetError } from '../core/errors.js';
+import type { AnyMap } from '../formats/any-map.js';
+import type { RouteLine } from '../formats/route-line.js';
+import { Outflow } from '../planner/outflow.js';
+import { TRIPS_TOGETHER } from '../planner/stream.js';
+import { checkIterable } from '../planner/trips.js';
+import { Dispatcher, type PackedMap } from './dispatcher.js';
+import type { Batches, Source, TourLine } from './lines.js';
+import { type LinkOptions, openLink } from './link.js';
+import { type Chunk, type ChunkResult, type Complaint, hashOf, pack, toError, unpack } from './wire.js';
+
+export interface ClusterOptions extends LinkOptions {
+  /** The most jobs of one batch that are posted and not yet read. 128 by default. */
+  jobsInFlight?: number | undefined;
+  /** As for `createPlanner`. */
+  expectedTrips?: number | undefined;
+}
+
+export interface Cluster extends Batches {
+  /** Unfinished batches reject. Their posted jobs still run, and a later sender finds the results. */
+  close(): Promise<void>;
+}
+
+const STOPS_PER_JOB = 400;
+const LEAST_STOPS_PER_PROBLEM = 4;
+
+/** The share of one job that an item fills. A job of trips is a run within which a stream forms crowds. */
+function shareOf({ kind, options }: Omit<Chunk, 'items'>, item: unknown): number {
+  if (kind === 'routes') return 1 / TRIPS_TOGETHER;
+  if (options.timeLimitMs !== undefined) return 1;
+  const stops = isObject(item) && Array.isArray(item.stops) ? item.stops.length : 0;
+  return Math.max(stops, LEAST_STOPS_PER_PROBLEM) / STOPS_PER_JOB;
+}
+
+/** If the source throws, the items before that still come out. */
+async function* chunksOf(header: Omit<Chunk, 'items'>, source: Source<unknown>): AsyncGenerator<Chunk> {
+  let items: unknown[] = [];
+  let filled = 0;
+  let failure: { error: unknown } | undefined;
+  try {
+    for await (const item of source) {
+      // A copy, since the source may reuse its objects.
+      items.push(structuredClone(item));
+      filled += shareOf(header, item);
+      if (filled < 1) continue;
+      yield { ...header, items };
+      [items, filled] = [[], 0];
+    }
+  } catch (error) {
+    failure = { error };
+  }
+  if (items.length > 0) yield { ...header, items };
+  if (failure) throw failure.error;
+}
+
+async function packMap(map: AnyMap): Promise<PackedMap> {
+  const text = JSON.stringify(map);
+  return { hash: hashOf(text), bytes: await pack(text) };
+}
+
+/** Batches on `map`, planned by whoever serves the queue at `url`. The map is `null` for tours without one. */
+export async function createCluster(
+  map: AnyMap | null,
+  url: string,
+  options: ClusterOptions = {},
+): Promise<Cluster> {
+  const { jobsInFlight = 128, expectedTrips = Infinity, onNote } = options;
+  checking('invalid-option', 'createCluster', () => {
+    checkFields(options, ['jobsInFlight', 'expectedTrips', 'onNote']);
+    checkWhole(jobsInFlight, 'jobsInFlight', 1);
+    checkLimit(expectedTrips, 'expectedTrips');
+  });
+  const packed = map ? await packMap(map) : undefined;
+  const link = await openLink(url, { onNote });
+  const dispatcher = new Dispatcher(link, onNote);
+  const closing = new AbortController();
+
+  async function* run<Line>(
+    kind: Chunk['kind'],
+    source: Source<unknown>,
+    { signal, ...rest }: { signal?: unknown } = {},
+  ): AsyncGenerator<Line> {
+    const outflow = new Outflow<Buffer>(jobsInFlight, true);
+    async function produce(): Promise<void> {
+      checkIterable(source, kind === 'routes' ? 'trips' : 'problems', true);
+      for await (const chunk of chunksOf({ kind, map: packed?.hash, expectedTrips, options: rest }, source)) {
+        await outflow.room();
+        const position = outflow.reserve();
+        dispatcher.send(chunk, {
+          map: packed,
+          signal: outflow.signal,
+          onResult: (bytes) => outflow.put(position, bytes),
+          onFailure: (error) => outflow.fail(error),
+        });
+      }
+    }
+    let index = 0;
+    for await (const bytes of outflow.start(produce, [checkSignal(signal), closing.signal, link.lost])) {
+      const { lines, complaint } = await unpack<ChunkResult>(bytes);
+      for (const line of lines) {
+        if (line.error) line.error = toError(line.error as Complaint, 'problem', index);
+        line.index = index++;
+        yield line as Line;
+      }
+      if (complaint) throw toError(complaint, 'trip', index);
+    }
+  }
+
+  return {
+    routes: (trips, batchOptions) => run<RouteLine>('routes', trips, batchOptions),
+    tours: (problems, solverOptions) => run<TourLine>('tours', problems, solverOptions),
+    close() {
+      closing.abort(new WayfleetError('closed', 'the cluster is closed'));
+      return dispatcher.close();
+    },
+  };
+}
