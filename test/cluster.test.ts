@@ -11,12 +11,12 @@ import { freePort, PASSWORD, start, startRedis } from './support/redis.js';
 const file = scratchFolder();
 const random = seeded(1);
 const place = () => [random.below(1000), random.below(1000)];
-const problems = times(160, (index) => ({
+const problems = times(200, (index) => ({
   name: `day ${index}`,
   depot: place(),
   stops: times(50, () => ({ at: place() })),
 }));
-const TOURS = ['tour', file('problems.json', problems), '--iterations', '1500'];
+const TOURS = ['tour', file('problems.json', problems), '--iterations', '1000'];
 
 /** A Redis, and commands that use it. All stop when the test ends. */
 async function setUp({ onTestFinished }) {
@@ -42,7 +42,7 @@ describe.skipIf(!process.env.CI && !findProgram('redis-server'))(
     let local = '';
     beforeAll(() => {
       local = wayfleet(TOURS).stdout;
-      expect(local.split('\n')).toHaveLength(161);
+      expect(local.split('\n')).toHaveLength(201);
     });
 
     test('a killed worker loses nothing', async (context) => {
@@ -72,7 +72,7 @@ describe.skipIf(!process.env.CI && !findProgram('redis-server'))(
       await first.stop();
       expect([await leaving.stop('SIGTERM'), await active()]).toEqual([0, 0]);
       const finished = await client.keys('*:result:*');
-      expect(finished.length).toBeLessThan(20);
+      expect(finished.length).toBeLessThan(10);
       const expiries = () => Promise.all(finished.map((key) => client.pexpiretime(key)));
       const before = await expiries();
       const second = run(TOURS);

@@ -2,7 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import type { Queue } from 'bullmq';
 import { messageOf, WayfleetError } from '../core/errors.js';
 import type { Link, LinkOptions } from './link.js';
-import { type Chunk, hashOf, KEEP_SECONDS, mapKey, pack, QUEUE_NAME, resultKey } from './wire.js';
+import { hashOf, KEEP_SECONDS, mapKey, QUEUE_NAME, resultKey } from './wire.js';
 
 export interface PackedMap {
   readonly hash: string;
@@ -12,7 +12,8 @@ export interface PackedMap {
 /** A job whose result has not come yet. */
 interface Errand {
   readonly id: string;
-  readonly chunk: Chunk;
+  /** As JSON. */
+  readonly chunk: string;
   readonly map: PackedMap | undefined;
   /** The errand is dropped once this is aborted. */
   readonly signal: AbortSignal;
@@ -55,7 +56,7 @@ export class Dispatcher {
     this.queue.on('error', () => {});
   }
 
-  send(chunk: Chunk, errand: Pick<Errand, 'map' | 'signal' | 'onResult' | 'onFailure'>): void {
+  send(chunk: string, errand: Pick<Errand, 'map' | 'signal' | 'onResult' | 'onFailure'>): void {
     this.errands.add({ ...errand, id: `job-${hashOf(chunk)}`, chunk, isPosted: false });
     if (!this.isPolling) void this.poll();
   }
@@ -103,12 +104,9 @@ export class Dispatcher {
       if (map && !(await redis.expire(mapKey(map.hash), KEEP_SECONDS)))
         await redis.set(mapKey(map.hash), map.bytes, 'EX', KEEP_SECONDS);
     }
-    const jobs = errands.map(async ({ id, chunk }) => ({
-      name: 'chunk',
-      data: (await pack(chunk)).toString('base64'),
-      opts: { jobId: id },
-    }));
-    await this.queue.addBulk(await Promise.all(jobs));
+    await this.queue.addBulk(
+      errands.map(({ id, chunk }) => ({ name: 'chunk', data: chunk, opts: { jobId: id } })),
+    );
     for (const errand of errands) errand.isPosted = true;
   }
 

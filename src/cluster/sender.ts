@@ -8,7 +8,16 @@ import { checkIterable } from '../planner/trips.js';
 import { Dispatcher, type PackedMap } from './dispatcher.js';
 import type { Batches, Source, TourLine } from './lines.js';
 import { type LinkOptions, openLink } from './link.js';
-import { type Chunk, type ChunkResult, type Complaint, hashOf, pack, toError, unpack } from './wire.js';
+import {
+  type Chunk,
+  type ChunkResult,
+  type Complaint,
+  hashOf,
+  pack,
+  toError,
+  toPlain,
+  unpack,
+} from './wire.js';
 
 export interface ClusterOptions extends LinkOptions {
   /** The most jobs of one batch that are posted and not yet read. 128 by default. */
@@ -22,7 +31,7 @@ export interface Cluster extends Batches {
   close(): Promise<void>;
 }
 
-const STOPS_PER_JOB = 400;
+const STOPS_PER_JOB = 1000;
 const LEAST_STOPS_PER_PROBLEM = 4;
 
 /** The share of one job that an item fills. A job of trips is a run within which a stream forms crowds. */
@@ -33,30 +42,31 @@ function shareOf({ kind, options }: Omit<Chunk, 'items'>, item: unknown): number
   return Math.max(stops, LEAST_STOPS_PER_PROBLEM) / STOPS_PER_JOB;
 }
 
-/** If the source throws, the items before that still come out. */
-async function* chunksOf(header: Omit<Chunk, 'items'>, source: Source<unknown>): AsyncGenerator<Chunk> {
+/** Each chunk as JSON. If the source throws, the items before that still come out. */
+async function* chunksOf(header: Omit<Chunk, 'items'>, source: Source<unknown>): AsyncGenerator<string> {
+  const plainHeader = toPlain(header) as object;
   let items: unknown[] = [];
   let filled = 0;
   let failure: { error: unknown } | undefined;
   try {
     for await (const item of source) {
-      // A copy, since the source may reuse its objects.
-      items.push(structuredClone(item));
+      // A trip's id may be any object of the caller's, and nobody reads it.
+      items.push(toPlain(header.kind === 'routes' && isObject(item) ? { ...item, id: undefined } : item));
       filled += shareOf(header, item);
       if (filled < 1) continue;
-      yield { ...header, items };
+      yield JSON.stringify({ ...plainHeader, items });
       [items, filled] = [[], 0];
     }
   } catch (error) {
     failure = { error };
   }
-  if (items.length > 0) yield { ...header, items };
+  if (items.length > 0) yield JSON.stringify({ ...plainHeader, items });
   if (failure) throw failure.error;
 }
 
 async function packMap(map: AnyMap): Promise<PackedMap> {
-  const text = JSON.stringify(map);
-  return { hash: hashOf(text), bytes: await pack(text) };
+  const bytes = await pack(map);
+  return { hash: hashOf(bytes), bytes };
 }
 
 /** Batches on `map`, planned by whoever serves the queue at `url`. The map is `null` for tours without one. */

@@ -11,6 +11,7 @@ import { PlannerCache } from './planner-cache.js';
 import {
   type Chunk,
   type ChunkResult,
+  fromPlain,
   KEEP_SECONDS,
   mapKey,
   pack,
@@ -68,7 +69,7 @@ export async function serve(url: string, options: ServeOptions = {}): Promise<Se
   async function open({ map, expectedTrips }: Chunk): Promise<Planner> {
     const bytes = map === undefined ? undefined : await redis.getBuffer(mapKey(map));
     if (bytes === null) throw new WayfleetError('queue-failed', 'the map has expired');
-    const opened = bytes ? mapFrom(JSON.parse(await unpack(bytes))) : null;
+    const opened = bytes ? mapFrom(await unpack<object>(bytes)) : null;
     return createPlanner<MapTypes>(opened, { pool, deterministic: true, expectedTrips, memoryLimit });
   }
 
@@ -91,7 +92,7 @@ export async function serve(url: string, options: ServeOptions = {}): Promise<Se
   const worker = new bullmq.Worker<string>(
     QUEUE_NAME,
     async ({ id, data }) => {
-      const result = await run(await unpack(Buffer.from(data, 'base64')));
+      const result = await run(fromPlain(JSON.parse(data)) as Chunk);
       await redis.set(resultKey(id as string), await pack(result), 'EX', KEEP_SECONDS);
     },
     // One job more than threads, so that none waits for Redis.

@@ -1,8 +1,8 @@
 // What senders and servers keep in Redis.
 import { createHash } from 'node:crypto';
 import { promisify } from 'node:util';
-import { deserialize, serialize } from 'node:v8';
 import { deflate, inflate } from 'node:zlib';
+import { isList, isObject } from '../core/checks.js';
 import { type ErrorCode, locateEntry, messageOf, WayfleetError } from '../core/errors.js';
 import { VERSION } from '../formats/version.js';
 
@@ -46,18 +46,37 @@ export function toError({ code, message, isOfEntry }: Complaint, noun: string, i
   return isOfEntry ? locateEntry(error, code, noun, index) : error;
 }
 
-/** V8's format, since JSON would spoil typed arrays and `Infinity`. */
+/** No valid input is this deep. */
+const MOST_DEPTH = 8;
+
+/** A copy that survives JSON, which would spoil typed arrays and `Infinity`. */
+export function toPlain(value: unknown, depth = 0): unknown {
+  if (typeof value === 'number') return Number.isFinite(value) ? value : { $number: String(value) };
+  if (typeof value !== 'object' || value === null) return value;
+  if (depth === MOST_DEPTH) return null;
+  if (isList(value)) return [...value].map((part) => toPlain(part, depth + 1));
+  const copy: Record<string, unknown> = { ...value };
+  for (const name in copy) copy[name] = toPlain(copy[name], depth + 1);
+  return copy;
+}
+
+/** Undoes `toPlain`, and may change its argument. */
+export function fromPlain(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(fromPlain);
+  if (!isObject(value)) return value;
+  if ('$number' in value) return Number(value.$number);
+  for (const name in value) value[name] = fromPlain(value[name]);
+  return value;
+}
+
 export function pack(value: unknown): Promise<Buffer> {
-  return promisify(deflate)(serialize(value), { level: 1 });
+  return promisify(deflate)(JSON.stringify(value), { level: 1 });
 }
 
 export async function unpack<Value>(bytes: Buffer): Promise<Value> {
-  return deserialize(await promisify(inflate)(bytes));
+  return JSON.parse((await promisify(inflate)(bytes)).toString());
 }
 
-/** From JSON, since V8 may write equal values as different bytes. */
-export function hashOf(value: unknown): string {
-  const spellOut = (_: string, part: unknown): unknown =>
-    typeof part === 'number' && !Number.isFinite(part) ? { number: String(part) } : part;
-  return createHash('sha256').update(JSON.stringify(value, spellOut)).digest('base64url');
+export function hashOf(content: string | Buffer): string {
+  return createHash('sha256').update(content).digest('base64url');
 }
