@@ -1,4 +1,5 @@
 import { cpSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs';
+import { UnrecoverableError, Worker } from 'bullmq';
 import { Redis } from 'ioredis';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { grid } from 'wayfleet';
@@ -160,6 +161,16 @@ describe.skipIf(!process.env.CI && !findProgram('redis-server'))(
       await expect.poll(() => client.keys('bull:*:job-*')).toHaveLength(2);
       await Promise.all([plain.close(), mapped.close()]);
       expect(await stalled).toBe('closed');
+    });
+
+    test('a job that keeps throwing fails its batch with the cause', async (context) => {
+      const { redis, client, run } = await setUp(context);
+      const sender = await run(TOURS).printed('nobody serves');
+      const [, queue] = (await client.keys('bull:*:wait'))[0].split(':');
+      const fail = () => Promise.reject(new UnrecoverableError('out of paper'));
+      const worker = new Worker(queue, fail, { connection: { url: redis.url } });
+      expect([await sender.ended, sender.stderr]).toEqual([1, expect.stringContaining('out of paper')]);
+      await worker.close();
     });
 
     test('a wrong password is named, and not shown', async (context) => {

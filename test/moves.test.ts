@@ -163,7 +163,9 @@ test.each([
   await expect((await plannerOn(grid({ rows: ['..#.', '..#.'] }))).moves(agents)).rejects.toThrow(message);
 });
 
-test('a plane, and tables past the memory limit, are refused', async () => {
+test('a plane, a huge map, and tables past the memory limit are refused', async () => {
+  const huge = await plannerOn(grid({ width: 2049, height: 2048 }), { expectedTrips: 0 });
+  await expect(huge.moves([])).rejects.toThrow('at most 4194304 open cells');
   await expect((await plannerOn(plane({ obstacles: [] }))).moves([])).rejects.toThrow(
     'needs a grid or a graph',
   );

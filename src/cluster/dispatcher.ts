@@ -20,6 +20,8 @@ interface Errand {
   readonly onResult: (bytes: Buffer) => void;
   readonly onFailure: (error: unknown) => void;
   isPosted: boolean;
+  /** The first failure that it finds may be left from an earlier sender. */
+  hasFailed: boolean;
 }
 
 const POLL_MS = 25;
@@ -57,7 +59,7 @@ export class Dispatcher {
   }
 
   send(chunk: string, errand: Pick<Errand, 'map' | 'signal' | 'onResult' | 'onFailure'>): void {
-    this.errands.add({ ...errand, id: `job-${hashOf(chunk)}`, chunk, isPosted: false });
+    this.errands.add({ ...errand, id: `job-${hashOf(chunk)}`, chunk, isPosted: false, hasFailed: false });
     if (!this.isPolling) void this.poll();
   }
 
@@ -120,7 +122,9 @@ export class Dispatcher {
       if (states[index] !== 'failed' || !this.errands.has(errand)) continue;
       const job = await this.queue.getJob(errand.id);
       await job?.remove();
-      this.fail(errand, 'worker-failed', `a job failed on the queue: ${job?.failedReason}`);
+      if (errand.hasFailed)
+        this.fail(errand, 'worker-failed', `a job failed on the queue: ${job?.failedReason}`);
+      [errand.isPosted, errand.hasFailed] = [false, true];
     }
     const isUnserved = this.errands.size > 0 && (await this.queue.getWorkersCount()) === 0;
     if (isUnserved && !this.isUnserved)

@@ -1,6 +1,7 @@
-import { shareableCopy } from './arrays.js';
+import { allocate, shareableCopy } from './arrays.js';
 
 export const NONE = -1;
+export const MOST_FLOOR_NODES: number = 2 ** 22;
 
 /** A map as agents that move in turns see it: every arc takes one time step. */
 export interface Floor {
@@ -10,7 +11,7 @@ export interface Floor {
   /** The same for the arcs that enter it. */
   readonly backStarts: Int32Array;
   readonly tails: Int32Array;
-  /** For each arc, the two ends of the diagonal that crosses it, or `NONE`. Empty if no arcs cross. */
+  /** For each arc, the two ends of the diagonal that crosses it; the first is `NONE` if none does. Empty if no arcs cross. */
   readonly crossings: Int32Array;
   /** Each node as traces give it. */
   readonly spots: Float64Array;
@@ -24,38 +25,49 @@ export interface PlacedFloor {
 
 export type AddArc = (head: number, crossingFrom?: number, crossingTo?: number) => void;
 
-/** Drops loops and repeated arcs. */
-export function buildFloor(spots: readonly number[], listArcs: (node: number, add: AddArc) => void): Floor {
-  const starts = new Int32Array(spots.length + 1);
-  const backStarts = new Int32Array(spots.length + 1);
-  const latestTail = new Int32Array(spots.length).fill(NONE);
-  const heads: number[] = [];
-  const crossings: number[] = [];
+type ListArcs = (node: number, add: AddArc) => void;
+
+/** Leaves out loops and repeated arcs. */
+function forEachArc(
+  nodes: number,
+  listArcs: ListArcs,
+  visit: (tail: number, head: number, crossingFrom: number, crossingTo: number) => void,
+): void {
+  const latestTail = new Int32Array(nodes).fill(NONE);
   let tail = 0;
   const add: AddArc = (head, crossingFrom = NONE, crossingTo = NONE) => {
     if (head === tail || latestTail[head] === tail) return;
     latestTail[head] = tail;
+    visit(tail, head, crossingTo === NONE ? NONE : crossingFrom, crossingTo);
+  };
+  for (; tail < nodes; tail++) listArcs(tail, add);
+}
+
+/** It counts the arcs, then fills each node's range from its end. */
+export function buildFloor(spots: readonly number[], listArcs: ListArcs): Floor {
+  const nodes = spots.length;
+  const [starts, backStarts] = [allocate(Int32Array, nodes + 1), allocate(Int32Array, nodes + 1)];
+  let hasCrossings = false;
+  forEachArc(nodes, listArcs, (tail, head, crossingFrom) => {
+    starts[tail]++;
     backStarts[head]++;
-    heads.push(head);
-    if (crossingFrom === NONE || crossingTo === NONE) crossings.push(NONE, NONE);
-    else crossings.push(crossingFrom, crossingTo);
-  };
-  for (; tail < spots.length; tail++) {
-    listArcs(tail, add);
-    starts[tail + 1] = heads.length;
+    hasCrossings ||= crossingFrom !== NONE;
+  });
+  for (let node = 1; node <= nodes; node++) {
+    starts[node] += starts[node - 1];
+    backStarts[node] += backStarts[node - 1];
   }
-  for (let node = 1; node <= spots.length; node++) backStarts[node] += backStarts[node - 1];
-  const tails = new Int32Array(heads.length);
-  for (let node = 0; node < spots.length; node++)
-    for (let arc = starts[node]; arc < starts[node + 1]; arc++) tails[--backStarts[heads[arc]]] = node;
-  return {
-    starts: shareableCopy(starts),
-    heads: shareableCopy(new Int32Array(heads)),
-    backStarts: shareableCopy(backStarts),
-    tails: shareableCopy(tails),
-    crossings: shareableCopy(new Int32Array(crossings.some((node) => node !== NONE) ? crossings : [])),
-    spots: shareableCopy(new Float64Array(spots)),
-  };
+  const [heads, tails] = [allocate(Int32Array, starts[nodes]), allocate(Int32Array, starts[nodes])];
+  const crossings = allocate(Int32Array, hasCrossings ? 2 * heads.length : 0);
+  forEachArc(nodes, listArcs, (tail, head, crossingFrom, crossingTo) => {
+    const arc = --starts[tail];
+    heads[arc] = head;
+    tails[--backStarts[head]] = tail;
+    if (!hasCrossings) return;
+    crossings[2 * arc] = crossingFrom;
+    crossings[2 * arc + 1] = crossingTo;
+  });
+  return { starts, heads, backStarts, tails, crossings, spots: shareableCopy(new Float64Array(spots)) };
 }
 
 export function arcBetween({ starts, heads }: Floor, from: number, to: number): number {

@@ -139,8 +139,8 @@ export interface Searcher {
   field?(query: FieldQuery): Arrays;
   /** The map as nodes and arcs. Nodes are numbered as in traces. */
   adjacency?(): Adjacency;
-  /** The map as agents that move in turns see it, and the nodes of some written places. */
-  floor?(places: Float64Array): PlacedFloor;
+  /** The map as agents that move in turns see it, and the nodes of some written places. Nothing if it is too large. */
+  floor?(places: Float64Array): PlacedFloor | undefined;
   sightLines?(): Steps<SightLines>;
   /** `spare` holds the arrays of an outdated build, for their memory. */
   buildIndex(name: string, spare: Arrays): Steps<Arrays>;

@@ -1,16 +1,17 @@
-import { buildFloor, NONE, type PlacedFloor } from '../../core/floor.js';
+import { buildFloor, MOST_FLOOR_NODES, NONE, type PlacedFloor } from '../../core/floor.js';
 import { PLACE_NUMBERS } from '../query.js';
 import { DELTA_X, DELTA_Y, lowestBit } from './geometry.js';
 import { packPoint } from './grid-path.js';
 import type { Movement } from './movement.js';
 
 /** The open cells are the nodes. A link is one more move. */
-export function gridFloor(movement: Movement, places: Float64Array): PlacedFloor {
+export function gridFloor(movement: Movement, places: Float64Array): PlacedFloor | undefined {
   const { layout } = movement;
   const nodeAt = new Int32Array(layout.cells).fill(NONE);
   const cells: number[] = [];
-  for (let cell = 0; cell < layout.cells; cell++)
+  for (let cell = 0; cell < layout.cells && cells.length <= MOST_FLOOR_NODES; cell++)
     if (movement.fits(cell)) nodeAt[cell] = cells.push(cell) - 1;
+  if (cells.length > MOST_FLOOR_NODES) return undefined;
   const spots = cells.map((cell) => packPoint(layout.xOf(cell), layout.yOf(cell)));
   const floor = buildFloor(spots, (node, add) => {
     const cell = cells[node];

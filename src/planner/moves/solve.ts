@@ -1,6 +1,6 @@
 import { CAN_SHARE_MEMORY } from '../../core/arrays.js';
 import { checking, WayfleetError } from '../../core/errors.js';
-import type { Floor, PlacedFloor } from '../../core/floor.js';
+import { type Floor, MOST_FLOOR_NODES, type PlacedFloor } from '../../core/floor.js';
 import type { MovesStage } from '../../jobs/moves.js';
 import type { MapTypes } from '../../maps/map-kind.js';
 import type { StopRule } from '../../solvers/budget.js';
@@ -68,7 +68,12 @@ class Stages {
   }
 
   async floor(version: Version, places: Float64Array): Promise<PlacedFloor> {
-    return (await this.run<PlacedFloor>({ stage: 'floor', places }, [0], version))[0];
+    const [placed] = await this.run<PlacedFloor | undefined>({ stage: 'floor', places }, [0], version);
+    if (placed) return placed;
+    throw new WayfleetError(
+      'invalid-problem',
+      `moves: the map may have at most ${MOST_FLOOR_NODES} open cells or nodes`,
+    );
   }
 
   /** If time runs out, the tables of only the first few goals. */
