@@ -2,7 +2,7 @@ import type { ArrayTour } from './array-tour.js';
 import type { Circuit } from './circuit.js';
 
 const NONE = -1;
-const MOST_MOVES = 4;
+const MOST_MOVES = 7;
 
 /**
  * Lin and Kernighan's search, with 3-opt moves as its links. A chain breaks the edge from `anchor` to

@@ -9,9 +9,9 @@ import type { Trek } from './exact-round.js';
 import { greedyOrder } from './greedy-start.js';
 
 const CHAINS_PER_CHECK = 50;
-const WALK_STEPS = 12;
+const WALK_STEPS = 30;
 /** A kick may make the tour longer by about this share of its mean edge at first, and by nothing at the end. */
-const LENIENCE = 0.15;
+const LENIENCE = 0.8;
 
 /**
  * Chained Lin-Kernighan search: kick the tour with a double bridge among nearby nodes, mend it with chains,
