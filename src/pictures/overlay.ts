@@ -148,6 +148,11 @@ export class Overlay {
   private addLine(index: number, places: readonly unknown[], label: string): SheetPoint[] {
     const points = this.pointsOf(places);
     if (points.length > 0) this.lines.push(element('path', { d: pathOf(points), ...strokeOf(index) }));
+    // A pale casing keeps a line clear of the terrain under it.
+    if (points.length > 0 && index < PALETTE.length)
+      this.lines.unshift(
+        element('path', { d: pathOf(points), ...strokeOf(index), stroke: '#fff', 'stroke-width': 5 }),
+      );
     if (index < LISTED_LINES)
       this.keys.push({
         symbol: points.length > 0 ? element('path', { d: 'M-11 0H11', ...strokeOf(index) }) : '',
