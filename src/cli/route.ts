@@ -66,8 +66,10 @@ async function route(mapPath: string, tripsPath: string | undefined, flags: Rout
     for await (const result of batches.routes(source.trips(site), defaults)) {
       const entry = source.take(result.index);
       summary.add(result, entry);
-      if (flags.svg && drawn.routes.length < ROUTES_TO_DRAW)
-        drawn.names[drawn.routes.push(fromRouteLine(result)) - 1] = entry.trip.id;
+      if (flags.svg && drawn.routes.length < ROUTES_TO_DRAW) {
+        drawn.routes.push(fromRouteLine(result));
+        drawn.names.push(entry.trip.id);
+      }
       const { index, ...rest } = site.lineOut(result);
       const behind = output.write(printer.line({ index, id: entry.trip.id, ...rest }));
       if (behind) await behind;

@@ -9,8 +9,8 @@ import type { SearchKit } from './search-kit.js';
 const { DELTA_X, DELTA_Y, DIRECTIONS, lowestBit, STEP_LENGTHS, STRAIGHT } = geometry;
 
 const NONE = -1;
-/** Most jumps raise the key by less than this many steps. */
 const MOST_STRAY_RAYS = 2;
+/** Most jumps raise the key by less than this many steps. */
 const USUAL_DETOUR = 512;
 
 /**

@@ -54,13 +54,12 @@ export class Stepper {
 
   /** Makes the choice for an agent, unless it collides with one made before or strands the agent. */
   claim(agent: number, choice: number): boolean {
-    const { next, occupants } = this;
     const from = this.now[agent];
     const to = choice === WAIT ? from : this.floor.heads[choice];
     if (this.claims[to] !== NONE || this.task.tables[agent][to] === OUT_OF_REACH) return false;
     if (choice !== WAIT && (this.isMoving(to, from) || this.isCrossed(choice))) return false;
-    this.claims[to] = occupants[from];
-    next[agent] = to;
+    this.claims[to] = agent;
+    this.next[agent] = to;
     return true;
   }
 
