@@ -17,29 +17,25 @@ export function planBatch<Types extends MapTypes>(
     const routes: RouteOn<Types>[] = new Array(count);
     const submittedAt = performance.now();
     const { values } = records;
-    const crowds = new Crowds(session.store.map, session.deterministic);
-    let ranked = false;
-    for (let start = 0; start < records.length; start = recordEnd(values, start)) {
-      if (crowds.count(values, start, start)) ranked = true;
-    }
+    const starts: number[] = [];
+    for (let start = 0; start < records.length; start = recordEnd(values, start)) starts.push(start);
+    const order = new Crowds(session.store.map, session.deterministic).gather(values, starts);
     const job = session.open(
-      { kind: 'route', lane: 'batch', ranked, version, items: count, signal },
+      { kind: 'route', lane: 'batch', version, items: count, signal },
       {
         onAnswer(item, values, start, end) {
-          const route = version.routes.read(item, values, start, end);
+          const route = version.routes.read(order[item], values, start, end);
           tally.count(route.expansions, scheduler.receivedAt - submittedAt);
-          routes[item] = route;
+          routes[route.index] = route;
         },
         onFailure(item, error) {
-          routes[item] = version.routes.failure(item, error);
+          routes[order[item]] = version.routes.failure(order[item], error);
         },
         onDone: () => resolve(routes),
         onCancel: reject,
       },
     );
-    for (let start = 0; start < records.length; start = recordEnd(values, start)) {
-      job.add(values, start, recordEnd(values, start), ranked ? crowds.place(values, start, start) : 0);
-    }
+    for (const index of order) job.add(values, starts[index], recordEnd(values, starts[index]));
     job.seal();
   });
 }

@@ -28,6 +28,16 @@ export class Crowds {
     this.allowsGuests = !deterministic;
   }
 
+  /** Marks the records of a whole batch, and returns their numbers in an order that keeps each crowd together. */
+  gather(values: Float64Array, starts: readonly number[]): number[] {
+    const order = starts.map((_, index) => index);
+    let hasMembers = false;
+    for (const index of order) if (this.count(values, starts[index], index)) hasMembers = true;
+    if (!hasMembers) return order;
+    const ranks = starts.map((start, index) => this.place(values, start, index));
+    return order.sort((first, second) => ranks[first] - ranks[second]);
+  }
+
   /** Notes a trip, and returns whether its crowd now has members. Only trips of one `tier` are put together. */
   count(values: Float64Array, start: number, rank: number, tier = 0): boolean {
     const query = readQuery(values, start);

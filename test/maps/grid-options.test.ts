@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { grid } from 'wayfleet';
 import { generate, randomCells } from 'wayfleet/generate';
 import { expectClose, GridOracle } from '../support/grid-oracle.js';
-import { collect, sharedPlanners } from '../support/harness.js';
+import { collect, plannerFor as ownPlanner, sharedPlanners } from '../support/harness.js';
 import { randomCell, randomGameTrip, randomGrid, randomPassages, seeded, times } from '../support/random.js';
 import { drainAll } from '../support/threads.js';
 
@@ -89,19 +89,22 @@ test('smoothing turns a staircase into one segment', async () => {
   expect(route.cost).toBeCloseTo(25, 9);
 });
 
-test('a crowd costs about one search, in a batch, a stream or a frame', async () => {
+test.each([1, 2])('a crowd costs one search on each of %i workers', async (workers) => {
   const map = generate('terrain', { size: 150 });
-  const planner = await plannerFor(map, { memoryLimit: 0 });
+  const planner = await ownPlanner(map, { workers, expectedTrips: 0 });
   const nextCell = randomCells(map);
   const goals = times(2, nextCell);
   const trips = times(600, (index) => ({ from: nextCell(), to: goals[index % 2] }));
   const work = (routes) => routes.reduce((sum, { expansions }) => sum + expansions, 0);
   const alone = work(await planner.routes(trips, { algorithm: 'astar' }));
+  // Workers begin on these as they come, so a pause between two crowds that took turns would cost a search.
+  const byGoal = goals.flatMap((goal) => trips.filter(({ to }) => to === goal));
   const queue = planner.queue();
-  for (const [key, trip] of trips.entries()) queue.request(key, trip);
+  for (const [key, trip] of byGoal.entries()) queue.request(key, trip);
   expect(work((await drainAll(queue)).map(([, route]) => route))).toBeLessThan(alone / 5);
-  expect(work(await collect(planner.stream(trips)))).toBeLessThan(alone / 5);
-  expect(work(await planner.routes(trips))).toBeLessThan(3 * 150 ** 2);
+  expect(work(await collect(planner.stream(byGoal)))).toBeLessThan(alone / 5);
+  // Timing decides how many of the workers take part in each crowd.
+  expect(work(await planner.routes(trips))).toBeLessThanOrEqual(workers * goals.length * 150 ** 2);
 });
 
 test.each([4, 8])(
