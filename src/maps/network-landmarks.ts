@@ -3,37 +3,38 @@ import { allocate, type NumberArray } from '../core/arrays.js';
 import { SearchState } from '../core/search-state.js';
 import type { Steps } from '../core/steps.js';
 
-export const LANDMARKS = 8;
 const ARCS_PER_STEP = 30_000;
 
 /**
  * Each node's distance to the landmarks of its island, each of which is the node farthest from those before.
- * A node has two lists of arcs, its own number and that plus the number of nodes. Together they must hold
- * every arc in both directions.
+ * A node's lists of arcs are its own number and any that is a multiple of `nodes` higher. Together they must
+ * hold every arc in both directions.
  */
 export function* measureFromLandmarks(
   network: Adjacency,
+  nodes: number,
+  landmarks: number,
   usualCost: number,
   spare: NumberArray | undefined,
 ): Steps<Float64Array> {
-  const nodes = network.starts.length >> 1;
-  const distances = allocate(Float64Array, LANDMARKS * nodes, spare);
+  const distances = allocate(Float64Array, landmarks * nodes, spare);
   const remoteness = new Float64Array(nodes).fill(Infinity);
   const state = new SearchState(nodes);
   for (let first = 0, work = 0; first < nodes; first++) {
     for (
-      let landmark = remoteness[first] === Infinity ? 0 : LANDMARKS, remotest = first;
-      landmark < LANDMARKS;
+      let landmark = remoteness[first] === Infinity ? 0 : landmarks, remotest = first;
+      landmark < landmarks;
       landmark++
     ) {
       state.begin(8 * usualCost);
       state.improve(remotest, 0, -1);
       for (let node = remotest; node >= 0; node = state.queue.pop()) {
         if (!state.settle(node)) continue;
-        distances[LANDMARKS * node + landmark] = state.costOf(node);
+        distances[landmarks * node + landmark] = state.costOf(node);
         remoteness[node] = Math.min(remoteness[node], state.costOf(node));
         if (remoteness[node] > remoteness[remotest]) remotest = node;
-        work += 1 + relax(network, state, node, node) + relax(network, state, node, nodes + node);
+        for (let list = node; list < network.starts.length - 1; list += nodes)
+          work += 1 + relax(network, state, node, list);
         if (work < ARCS_PER_STEP) continue;
         work = 0;
         yield;

@@ -1,9 +1,9 @@
-import * as networkLandmarks from '../network-landmarks.js';
 import type { Heuristic } from '../query.js';
 import type { Gate } from './anchors.js';
+import * as graphIndexes from './graph-indexes.js';
 import type { GraphView } from './network.js';
 
-const { LANDMARKS } = networkLandmarks;
+const { LANDMARKS } = graphIndexes;
 
 const AXES = 3;
 

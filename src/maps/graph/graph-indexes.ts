@@ -1,5 +1,6 @@
 import type { IndexPlan } from '../map-kind.js';
-import { LANDMARKS } from '../network-landmarks.js';
+
+export const LANDMARKS = 8;
 
 export function graphIndexes(nodes: number, arcs: number): IndexPlan[] {
   return [

@@ -3,6 +3,7 @@ import { type Arrays, allocate } from '../../core/arrays.js';
 import { flatten, join } from '../../core/disjoint-sets.js';
 import type { Steps } from '../../core/steps.js';
 import { measureFromLandmarks } from '../network-landmarks.js';
+import { LANDMARKS } from './graph-indexes.js';
 import type { GraphView } from './network.js';
 
 const EDGES_PER_STEP = 30_000;
@@ -29,6 +30,8 @@ export function* buildLandmarks(
   return {
     distances: yield* measureFromLandmarks(
       { ...arrays, costs: arrays.arcCosts },
+      facts.nodes,
+      LANDMARKS,
       facts.meanCost,
       spare.distances,
     ),

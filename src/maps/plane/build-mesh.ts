@@ -5,6 +5,7 @@ import { triangulatePoints } from './delaunay.js';
 import { type Mesh, nextEdge, previousEdge, sideOf, walkTo } from './mesh.js';
 import { outlineOf } from './outlines.js';
 import { type Bounds, cornersOf, Lattice, type PlaneView, type Point, unpackSolids } from './scene.js';
+import { listCrossings } from './sight.js';
 
 /**
  * Obstacles are swollen by a few lattice units, so that any two that touch overlap, however they are
@@ -39,9 +40,11 @@ export function buildMesh({ arrays, facts }: PlaneView): Mesh {
         lattice,
         (LONGEST_MITRE + 2) * swelling,
       );
+      const corners = findCorners(triangulation);
       return {
         ...triangulation,
-        ...findCorners(triangulation),
+        ...corners,
+        crossings: listCrossings({ ...triangulation, ...corners }),
         userPoints: restored,
         hints: findHints(triangulation, lattice.size),
       };
@@ -103,7 +106,7 @@ function findCorners({
   twins,
   openings,
   regions,
-}: Triangulation): Pick<Mesh, 'wallEdges' | 'wallNeighbours'> {
+}: Triangulation): Pick<Mesh, 'wallEdges' | 'wallNeighbours' | 'wallDirections'> {
   const wallEdges = new Int32Array(points.length / 2).fill(-1);
   const wallNeighbours = new Int32Array(points.length);
   for (let edge = 0; edge < origins.length; edge++) {
@@ -116,7 +119,12 @@ function findCorners({
     wallEdges[vertex] = edge;
     wallNeighbours.set([before, after], 2 * vertex);
   }
-  return { wallEdges, wallNeighbours };
+  const wallDirections = Float64Array.from(
+    { length: 2 * points.length },
+    (_, index) =>
+      points[2 * wallNeighbours[index >> 1] + (index & 1)] - points[2 * (index >> 2) + (index & 1)],
+  );
+  return { wallEdges, wallNeighbours, wallDirections };
 }
 
 /** Each vertex that came from one of the user's gets that one's coordinates back, so paths name true corners. */

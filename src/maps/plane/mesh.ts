@@ -18,6 +18,10 @@ export type Mesh = {
   wallEdges: Int32Array;
   /** For each such vertex, the two vertices beside it on its obstacle. */
   wallNeighbours: Int32Array;
+  /** For each such vertex, the x and y of the way to each of those two. */
+  wallDirections: Float64Array;
+  /** See `listCrossings`. */
+  crossings: Int32Array;
   /** A triangle near the middle of each square of a grid over the scene. */
   hints: Int32Array;
 };
@@ -33,6 +37,13 @@ export function previousEdge(edge: number): number {
 /** Above 0 if the point is left of the line from one vertex to another, and exactly 0 if it is on it. */
 export function sideOf(points: Float64Array, from: number, to: number, x: number, y: number): number {
   return orient2d(points[2 * from], points[2 * from + 1], points[2 * to], points[2 * to + 1], x, y);
+}
+
+/** From the corner of a node, which is `2 * corner + side`. */
+export function distanceTo(points: Float64Array, node: number, x: number, y: number): number {
+  const across = points[node & ~1] - x;
+  const down = points[node | 1] - y;
+  return Math.sqrt(across * across + down * down);
 }
 
 /** Walks from one triangle to the one that holds the point. -1 if the point is off the mesh. */

@@ -3,21 +3,22 @@ import { NumberList } from '../../core/number-list.js';
 import type { Steps } from '../../core/steps.js';
 import type { SightLines } from '../map-kind.js';
 import { measureFromLandmarks } from '../network-landmarks.js';
-import { type Mesh, sideOf } from './mesh.js';
+import { distanceTo, type Mesh, sideOf } from './mesh.js';
 import { LEFT, RIGHT, Sight } from './sight.js';
 
+export const LANDMARKS = 24;
 const CORNERS_PER_STEP = 50;
+/** Lets a path go straight on past a corner although the test of its turn is rounded. */
+const STRAIGHT_ON = 1e-13;
 
-/**
- * The sight lines that a taut path can take between corners. Those that leave a corner with its obstacle
- * on one side are listed together: the list's number is `side * vertices + corner`.
- */
+/** The sight lines that a taut path can take between corners. They join nodes: `2 * corner + side`. */
 export type VisibilityGraph = Mesh & {
+  /** Where each node's lines begin. */
   starts: Int32Array;
-  /** For each line, the corner that it leads to, the side of that one's obstacle, and its length. */
+  /** For each line: the node that it leads to, its length, and how many of that node's lines are taut after it. */
   heads: Int32Array;
-  sides: Uint8Array;
   lengths: Float64Array;
+  onward: Int32Array;
   landmarks: Float64Array;
 };
 
@@ -26,7 +27,7 @@ export function linesFrom(mesh: Mesh, sight: Sight, corner: number): [number[], 
   const lines: [number[], number[]] = [[], []];
   if (mesh.wallEdges[corner] < 0) return lines;
   sight.lookFromCorner(corner);
-  for (const line of sight.corners) {
+  for (const line of sight.corners.subarray(0, sight.count)) {
     // The same line, taken backward, has the obstacle on its other side.
     const back = sight.sideAt(corner, mesh.points[line & ~1], mesh.points[line | 1]);
     if (back >= 0) lines[back === LEFT ? RIGHT : LEFT].push(line);
@@ -39,47 +40,70 @@ export function linesFrom(mesh: Mesh, sight: Sight, corner: number): [number[], 
   return lines;
 }
 
+/** How many of a node's lines, which are `heads[start..end)`, wrap round its corner for a path from x, y. */
+export function countTautTurns(
+  points: Float64Array,
+  node: number,
+  fromX: number,
+  fromY: number,
+  heads: ArrayLike<number>,
+  start: number,
+  end: number,
+): number {
+  const x = points[node & ~1];
+  const y = points[node | 1];
+  // The heading is reversed if the obstacle is on the right, so that a taut turn is always to its left.
+  const sign = (node & 1) === LEFT ? 1 : -1;
+  const headingX = sign * (x - fromX);
+  const headingY = sign * (y - fromY);
+  const slack = -STRAIGHT_ON * (Math.abs(headingX) + Math.abs(headingY));
+  let [taut, beyond] = [start, end];
+  while (taut < beyond) {
+    const line = (taut + beyond) >> 1;
+    const across = points[heads[line] & ~1] - x;
+    const down = points[heads[line] | 1] - y;
+    if (headingY * across - headingX * down < slack * (Math.abs(across) + Math.abs(down))) beyond = line;
+    else taut = line + 1;
+  }
+  return taut - start;
+}
+
 export function* buildVisibilityGraph(mesh: Mesh, spare: Arrays): Steps<VisibilityGraph> {
   const { points } = mesh;
-  const vertices = mesh.wallEdges.length;
+  const nodes = points.length;
   const sight = new Sight(mesh);
-  const bySide = [new NumberList(), new NumberList()];
-  const starts = allocate(Int32Array, 2 * vertices + 1, spare.starts);
-  for (let corner = 0; corner < vertices; corner++) {
+  const found = new NumberList();
+  const starts = allocate(Int32Array, nodes + 1, spare.starts);
+  for (let corner = 0; 2 * corner < nodes; corner++) {
     for (const [side, lines] of linesFrom(mesh, sight, corner).entries()) {
-      for (const line of lines) bySide[side].push(line);
-      starts[side * vertices + corner + 1] = lines.length;
+      for (const line of lines) found.push(line);
+      starts[2 * corner + side + 1] = found.length;
     }
     if (corner % CORNERS_PER_STEP === 0) yield;
   }
-  const count = bySide[LEFT].length + bySide[RIGHT].length;
-  const heads = allocate(Int32Array, count, spare.heads);
-  const sides = allocate(Uint8Array, count, spare.sides);
-  const lengths = allocate(Float64Array, count, spare.lengths);
-  for (let list = 0; list < 2 * vertices; list++) {
-    const from = 2 * (list % vertices);
-    starts[list + 1] += starts[list];
-    for (let index = starts[list]; index < starts[list + 1]; index++) {
-      const line =
-        list < vertices ? bySide[LEFT].values[index] : bySide[RIGHT].values[index - bySide[LEFT].length];
-      heads[index] = line >> 1;
-      sides[index] = line & 1;
-      lengths[index] = Math.sqrt(
-        (points[line & ~1] - points[from]) ** 2 + (points[line | 1] - points[from + 1]) ** 2,
-      );
+  const heads = shareableCopy(new Int32Array(found.copy()), spare.heads);
+  const lengths = allocate(Float64Array, heads.length, spare.lengths);
+  const onward = allocate(Int32Array, heads.length, spare.onward);
+  for (let node = 0; node < nodes; node++) {
+    const [x, y] = [points[node & ~1], points[node | 1]];
+    for (let line = starts[node]; line < starts[node + 1]; line++) {
+      const next = heads[line];
+      lengths[line] = distanceTo(points, next, x, y);
+      onward[line] = countTautTurns(points, next, x, y, heads, starts[next], starts[next + 1]);
     }
-    if (list % (100 * CORNERS_PER_STEP) === 0) yield;
+    if (node % (20 * CORNERS_PER_STEP) === 0) yield;
   }
-  const usualLength = lengths.reduce((sum, length) => sum + length, 0) / count || 1;
-  const landmarks = yield* measureFromLandmarks(
-    { starts, heads, costs: lengths },
-    usualLength,
-    spare.landmarks,
-  );
+  const byCorner = {
+    starts: starts.filter((_, node) => node % 2 === 0),
+    heads: heads.map((node) => node >> 1),
+    costs: lengths,
+  };
+  const usualLength = lengths.reduce((sum, length) => sum + length, 0) / lengths.length || 1;
+  const landmarks = yield* measureFromLandmarks(byCorner, nodes / 2, LANDMARKS, usualLength, spare.landmarks);
   const shared = Object.fromEntries(
     Object.entries(mesh).map(([name, array]) => [name, shareableCopy(array, spare[name])]),
   ) as Mesh;
-  return { ...shared, starts, heads, sides, lengths, landmarks };
+  return { ...shared, starts, heads, lengths, onward, landmarks };
 }
 
 export function* listSightLines(mesh: Mesh): Steps<SightLines> {
