@@ -33,10 +33,12 @@ export function* buildComponents(layout: Layout, view: GridView, spare: Arrays):
 function joinNeighbours(labels: Int32Array, movement: Movement, start: number): void {
   const { offsets } = movement.layout;
   for (let cell = start, end = Math.min(start + CELLS_PER_STEP, labels.length); cell < end; cell++) {
-    labels[cell] = cell;
+    let label = cell;
     for (let legal = movement.stepsEitherWay(cell) & EARLIER_NEIGHBOURS; legal !== 0; legal &= legal - 1) {
-      const neighbour = cell + offsets[lowestBit(legal)];
-      if (labels[neighbour] !== labels[cell]) join(labels, cell, neighbour);
+      const other = labels[cell + offsets[lowestBit(legal)]];
+      if (label !== cell && other !== label) join(labels, label, other);
+      label = labels[other];
     }
+    labels[cell] = label;
   }
 }

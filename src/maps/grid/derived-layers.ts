@@ -17,7 +17,7 @@ export class DerivedLayers {
     this.barred = barred;
     this.layout = layout;
     this.legalSteps = legalStepTable(moves, corners);
-    this.jumpRules = new JumpRules(moves, corners);
+    this.jumpRules = JumpRules.of(moves, corners);
     this.scanLines = new ScanLines(layout);
   }
 

@@ -1,5 +1,4 @@
 import type { IndexPlan } from '../map-kind.js';
-import { DIRECTIONS } from './geometry.js';
 import type { GridFacts } from './grid-data.js';
 
 export const LANDMARKS = 8;
@@ -17,7 +16,7 @@ export function gridIndexes(
   };
   const jumps: IndexPlan = {
     name: 'jumps',
-    bytes: 2 * DIRECTIONS * cells,
+    bytes: 2 * moves * cells,
     paybackTrips: 300,
     spoiledBy: (before, after) => (before === Infinity) !== (after === Infinity),
   };
@@ -34,7 +33,7 @@ export function gridIndexes(
     paybackTrips: 300,
     spoiledBy: () => false,
   };
-  if (isPlain && uniformCost > 0 && !(isCluttered && moves === 4)) return [components, jumps, landmarks];
+  if (isPlain && uniformCost > 0) return [components, jumps, landmarks];
   return isPlain && uniformCost === 0 && wantsPortals
     ? [components, landmarks, portals]
     : [components, landmarks];

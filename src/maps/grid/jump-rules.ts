@@ -1,7 +1,9 @@
 import * as geometry from './geometry.js';
 import { type Corners, type Moves, NORTH, SOUTH } from './geometry.js';
 
-const { bitOf } = geometry;
+const { bitOf, DIRECTIONS } = geometry;
+
+const known = new Map<string, JumpRules>();
 
 /**
  * The pruning rules of jump point search (Harabor and Grastien), for every move and corner rule.
@@ -20,11 +22,32 @@ export class JumpRules {
   /** Whether a diagonal step may pass a wall. Only then can a sweep be forced to turn. */
   readonly cutsCorners: boolean;
 
-  constructor(moves: Moves, corners: Corners) {
+  /** At `256 * direction + clue`. The clue is the cell's legal steps, less those of `hiddenBehind` in the cell before. */
+  private readonly forcedTurns: Uint8Array;
+  private readonly hiddenBehind: number;
+  private readonly naturalTurns: Uint8Array;
+
+  /** The rules are made once, since they hold tables. */
+  static of(moves: Moves, corners: Corners): JumpRules {
+    const rules = known.get(moves + corners) ?? new JumpRules(moves, corners);
+    known.set(moves + corners, rules);
+    return rules;
+  }
+
+  private constructor(moves: Moves, corners: Corners) {
     this.sweeps = moves === 8 ? 0b10101010 : 0b00010001;
     this.rays = moves === 8 ? 0b01010101 : bitOf(NORTH) | bitOf(SOUTH);
     this.branch = moves === 8 ? 1 : 2;
     this.cutsCorners = moves === 8 && corners !== 'avoid';
+    this.hiddenBehind = this.cutsCorners ? 0 : 0xff;
+    this.forcedTurns = new Uint8Array(256 * DIRECTIONS).map(
+      (_, index) => this.forcedToSide(index >> 8, -1, index) | this.forcedToSide(index >> 8, 1, index),
+    );
+    this.naturalTurns = new Uint8Array(DIRECTIONS).map(
+      (_, direction) =>
+        bitOf(direction) |
+        (this.isSweep(direction) ? bitOf(direction - this.branch) | bitOf(direction + this.branch) : 0),
+    );
   }
 
   isSweep(direction: number): boolean {
@@ -33,24 +56,21 @@ export class JumpRules {
 
   /** The forced turns on arriving at a cell, given the legal steps there and in the cell before. */
   forced(direction: number, here: number, behind: number): number {
-    return this.forcedToSide(direction, -1, here, behind) | this.forcedToSide(direction, 1, here, behind);
+    return this.forcedTurns[(direction << 8) | (here & ~(behind & this.hiddenBehind))];
   }
 
   /** Every direction worth following after arriving at a cell. */
   successors(direction: number, here: number, behind: number): number {
-    const branches = this.isSweep(direction)
-      ? bitOf(direction - this.branch) | bitOf(direction + this.branch)
-      : 0;
-    return (bitOf(direction) | branches | this.forced(direction, here, behind)) & here;
+    return (this.naturalTurns[direction] | this.forced(direction, here, behind)) & here;
   }
 
-  private forcedToSide(direction: number, turn: number, here: number, behind: number): number {
+  private forcedToSide(direction: number, turn: number, clue: number): number {
     if (this.cutsCorners) {
       const wall = direction + (this.isSweep(direction) ? 3 : 2) * turn;
-      return here & bitOf(wall) ? 0 : here & bitOf(wall - turn);
+      return clue & bitOf(wall) ? 0 : clue & bitOf(wall - turn);
     }
     const side = bitOf(direction + 2 * turn);
-    const sideOpens = (here & ~behind & side) !== 0 && !this.isSweep(direction);
+    const sideOpens = (clue & side) !== 0 && !this.isSweep(direction);
     return sideOpens ? side | bitOf(direction + turn) : 0;
   }
 }

@@ -1,15 +1,18 @@
+import { doubled } from '../../core/arrays.js';
 import type { SearchState } from '../../core/search-state.js';
 import type { Estimate } from './estimate.js';
 import * as geometry from './geometry.js';
 import { JumpRules } from './jump-rules.js';
 import { JumpScanner } from './jump-scanner.js';
-import type { JumpTable } from './jump-table.js';
+import { type JumpTable, packingOf } from './jump-table.js';
 import type { SearchKit } from './search-kit.js';
 
-const { DELTA_X, DELTA_Y, DIRECTIONS, lowestBit, STEP_LENGTHS, STRAIGHT } = geometry;
+const { DELTA_X, DELTA_Y, lowestBit, STEP_LENGTHS, STRAIGHT } = geometry;
 
 const NONE = -1;
 const MOST_STRAY_RAYS = 2;
+/** Lone successors are followed without an estimate, so they could lead far astray. */
+const LONGEST_CHAIN = 8;
 /** Most jumps raise the key by less than this many steps. */
 const USUAL_DETOUR = 512;
 
@@ -25,6 +28,7 @@ export class JumpSearch {
   private readonly rules: JumpRules;
   private readonly scanner: JumpScanner;
   private readonly table: Int16Array | undefined;
+  private readonly packing: number;
   private readonly steps: Uint8Array;
   private readonly offsets: Int32Array;
   private readonly cellCost: number;
@@ -32,15 +36,19 @@ export class JumpSearch {
   private goalX = 0;
   private goalY = 0;
   private expanding = 0;
+  /** The cell, x and y of each node to which the last expansion found a cheaper way. */
+  private found: Int32Array = new Int32Array(12);
+  private foundLength = 0;
 
   constructor(kit: SearchKit) {
     const { facts, arrays, indexes } = kit.view;
     this.kit = kit;
     this.state = kit.state;
     this.estimate = kit.estimate;
-    this.rules = new JumpRules(facts.moves, facts.corners);
+    this.rules = JumpRules.of(facts.moves, facts.corners);
     this.scanner = new JumpScanner(kit.layout, this.rules, arrays);
     this.table = (indexes.jumps as JumpTable | undefined)?.jumps;
+    this.packing = packingOf(facts.moves);
     this.steps = arrays.steps;
     this.offsets = kit.layout.offsets;
     this.cellCost = facts.uniformCost;
@@ -48,22 +56,45 @@ export class JumpSearch {
 
   /** Writes the trail, or returns false. The estimate must be aimed at `goal`. */
   run(start: number, goal: number): boolean {
-    const { state } = this;
-    const { layout, effort } = this.kit;
+    const { state, estimate } = this;
+    const { layout } = this.kit;
     this.goal = goal;
     this.goalX = layout.xOf(goal);
     this.goalY = layout.yOf(goal);
     state.begin(USUAL_DETOUR * STRAIGHT * this.cellCost);
     state.improve(start, 0, NONE);
-    state.queue.push(start, this.estimate.at(start, layout.xOf(start), layout.yOf(start)));
+    state.queue.push(start, estimate.at(start, layout.xOf(start), layout.yOf(start)));
     for (let cell = state.queue.pop(); cell !== NONE; cell = state.queue.pop()) {
       if (!state.settle(cell)) continue;
       if (cell === goal) {
         this.writeTrail();
         return true;
       }
-      if (!effort.spendOn(cell)) break;
-      this.expand(cell, layout.xOf(cell), layout.yOf(cell));
+      if (!this.followFrom(cell)) break;
+      for (let index = 0; index < this.foundLength; index += 3) {
+        const { found } = this;
+        const next = found[index];
+        state.queue.push(next, state.costOf(next) + estimate.at(next, found[index + 1], found[index + 2]));
+      }
+    }
+    return false;
+  }
+
+  /**
+   * Expands a node, and goes on at once from a lone successor, which spares it the estimate and the queue.
+   * That one is not settled, so a cheaper way to it is still followed. False if the effort runs out.
+   */
+  private followFrom(first: number): boolean {
+    const { layout, effort } = this.kit;
+    let x = layout.xOf(first);
+    let y = layout.yOf(first);
+    for (let cell = first, followed = 0; effort.spendOn(cell); followed++) {
+      this.expand(cell, x, y);
+      const { found } = this;
+      cell = found[0];
+      if (this.foundLength !== 3 || cell === this.goal || followed === LONGEST_CHAIN) return true;
+      x = found[1];
+      y = found[2];
     }
     return false;
   }
@@ -75,14 +106,16 @@ export class JumpSearch {
     if (parent !== NONE)
       directions = rules.successors(parent & 7, directions, steps[cell - this.offsets[parent & 7]]);
     this.expanding = cell;
-    for (; directions !== 0; directions &= directions - 1) {
-      const direction = lowestBit(directions);
-      if (rules.isSweep(direction)) this.sweep(cell, x, y, direction);
-      else {
-        const jump = table ? table[DIRECTIONS * cell + direction] : this.scanner.ray(cell, x, y, direction);
-        this.ray(cell, x, y, direction, jump, 0);
-      }
+    this.foundLength = 0;
+    for (let rays = directions & rules.rays; rays !== 0; rays &= rays - 1) {
+      const direction = lowestBit(rays);
+      const jump = table
+        ? table[((cell << 3) | direction) >> this.packing]
+        : this.scanner.ray(cell, x, y, direction);
+      if (jump > 0 || x === this.goalX || y === this.goalY) this.ray(cell, x, y, direction, jump, 0);
     }
+    for (let sweeps = directions & rules.sweeps; sweeps !== 0; sweeps &= sweeps - 1)
+      this.sweep(cell, x, y, lowestBit(sweeps));
   }
 
   private sweep(origin: number, originX: number, originY: number, direction: number): void {
@@ -96,7 +129,9 @@ export class JumpSearch {
     const across = Math.imul(this.goalX - originX, deltaX);
     const levelAt = deltaY === 0 ? across : Math.min(across, Math.imul(this.goalY - originY, deltaY));
     for (let cell = origin, x = originX, y = originY, taken = 0, strays = 0; ; ) {
-      const jump = table ? table[DIRECTIONS * cell + direction] : scanner.sweep(cell, x, y, direction);
+      const jump = table
+        ? table[((cell << 3) | direction) >> this.packing]
+        : scanner.sweep(cell, x, y, direction);
       const toLevel = levelAt - taken;
       const isLevel = toLevel > 0 && toLevel <= Math.abs(jump);
       const stride = isLevel ? toLevel : jump;
@@ -118,8 +153,8 @@ export class JumpSearch {
         this.reach(cell, x, y, direction, length);
         return;
       }
-      const leftJump = table ? table[DIRECTIONS * cell + left] : scanner.ray(cell, x, y, left);
-      const rightJump = table ? table[DIRECTIONS * cell + right] : scanner.ray(cell, x, y, right);
+      const leftJump = table ? table[((cell << 3) | left) >> this.packing] : scanner.ray(cell, x, y, left);
+      const rightJump = table ? table[((cell << 3) | right) >> this.packing] : scanner.ray(cell, x, y, right);
       if (leftJump > 0 || isLevel) this.ray(cell, x, y, left, leftJump, length);
       if (rightJump > 0 || isLevel) this.ray(cell, x, y, right, rightJump, length);
     }
@@ -148,8 +183,14 @@ export class JumpSearch {
   private reach(cell: number, x: number, y: number, direction: number, length: number): void {
     const { state, expanding } = this;
     const cost = state.costOf(expanding) + length * this.cellCost;
-    if (state.improve(cell, cost, (expanding << 3) | direction))
-      state.queue.push(cell, cost + this.estimate.at(cell, x, y));
+    if (!state.improve(cell, cost, (expanding << 3) | direction)) return;
+    const index = this.foundLength;
+    if (index === this.found.length) this.found = doubled(this.found);
+    const { found } = this;
+    found[index] = cell;
+    found[index + 1] = x;
+    found[index + 2] = y;
+    this.foundLength = index + 3;
   }
 
   private writeTrail(): void {

@@ -1,7 +1,7 @@
 import { type Arrays, allocate } from '../../core/arrays.js';
 import type { Steps } from '../../core/steps.js';
 import * as geometry from './geometry.js';
-import { type Layout, lowestBit } from './geometry.js';
+import { type Layout, lowestBit, type Moves } from './geometry.js';
 import type { GridView } from './grid-data.js';
 import { JumpRules } from './jump-rules.js';
 
@@ -15,9 +15,15 @@ export type JumpTable = { jumps: Int16Array };
 
 const CELLS_PER_STEP = 60_000;
 
+/** A jump is at `(8 * cell + direction) >> packing`, which leaves out the diagonals where there are none. */
+export function packingOf(moves: Moves): number {
+  return moves === 4 ? 1 : 0;
+}
+
 export function* buildJumpTable(layout: Layout, view: GridView, spare: Arrays): Steps<JumpTable> {
-  const jumps = allocate(Int16Array, DIRECTIONS * layout.cells, spare.jumps);
-  const rules = new JumpRules(view.facts.moves, view.facts.corners);
+  const packing = packingOf(view.facts.moves);
+  const jumps = allocate(Int16Array, (DIRECTIONS >> packing) * layout.cells, spare.jumps);
+  const rules = JumpRules.of(view.facts.moves, view.facts.corners);
   const { steps } = view.arrays;
 
   /** A jump follows from the jump of the next cell, so cells are taken against the direction. */
@@ -31,14 +37,14 @@ export function* buildJumpTable(layout: Layout, view: GridView, spare: Arrays): 
       const cell = offset < 0 ? count : steps.length - 1 - count;
       if ((steps[cell] & bitOf(direction)) === 0) continue;
       const next = cell + offset;
-      const row = DIRECTIONS * next;
+      const row = next << 3;
       const turns =
-        (isSweep && (jumps[row + left] > 0 || jumps[row + right] > 0)) ||
+        (isSweep && (jumps[(row | left) >> packing] > 0 || jumps[(row | right) >> packing] > 0)) ||
         (mayBeForced &&
           (steps[next] & steps[cell]) !== 0xff &&
           rules.forced(direction, steps[next], steps[cell]) !== 0);
-      const onward = jumps[row + direction];
-      jumps[DIRECTIONS * cell + direction] = turns ? 1 : onward > 0 ? onward + 1 : onward - 1;
+      const onward = jumps[(row | direction) >> packing];
+      jumps[((cell << 3) | direction) >> packing] = turns ? 1 : onward > 0 ? onward + 1 : onward - 1;
     }
   }
 

@@ -37,6 +37,8 @@ export class LandmarkFlood {
   private readonly nearness: Int32Array;
   private readonly lengths: Float64Array;
   private readonly usualStep: number;
+  /** What every step counts for, or 0 if they differ. */
+  private readonly equalStep: number;
 
   constructor(layout: Layout, view: GridView, nearness: Int32Array, scale: number, usualStep: number) {
     this.offsets = layout.offsets;
@@ -45,6 +47,8 @@ export class LandmarkFlood {
     this.nearness = nearness;
     this.lengths = Float64Array.from(layout.lengths, (length) => length * scale);
     this.usualStep = Math.ceil(usualStep);
+    const { isPlain, uniformCost, moves } = view.facts;
+    this.equalStep = isPlain && moves === 4 ? (this.lengths[0] * uniformCost) | 0 : 0;
   }
 
   get isDone(): boolean {
@@ -65,6 +69,35 @@ export class LandmarkFlood {
   wave(): number {
     const room = 8 * this.frontLength + 4 * this.view.arrays.linkCosts.length;
     while (this.nextFront.length < room) this.nextFront = doubled(this.nextFront);
+    const { front, nextFront, frontLength } = this;
+    this.frontLength = this.equalStep > 0 ? this.spreadEvenly() : this.spread();
+    this.front = nextFront;
+    this.nextFront = front;
+    return frontLength / 2;
+  }
+
+  /** A breadth-first wave, in which every cell is final when it is reached. Returns the length of the next front. */
+  private spreadEvenly(): number {
+    const { front, nextFront, frontLength, nearness, offsets } = this;
+    const { steps } = this.view.arrays;
+    const reached = Math.max(this.frontNearness - this.equalStep, 1);
+    let length = 0;
+    for (let position = 0; position < frontLength; position += 2) {
+      const cell = front[position] >> 3;
+      for (let legal = steps[cell]; legal !== 0; legal &= legal - 1) {
+        const next = (cell + offsets[lowestBit(legal)]) | 0;
+        if (nearness[next] !== 0) continue;
+        nearness[next] = reached;
+        nextFront[length] = next << 3;
+        length += 2;
+      }
+    }
+    this.frontNearness = reached;
+    return length;
+  }
+
+  /** Returns the length of the next front. */
+  private spread(): number {
     const { front, nextFront, frontLength, nearness, offsets, lengths } = this;
     const { steps, costs } = this.view.arrays;
     const { isPlain, uniformCost } = this.view.facts;
@@ -106,10 +139,7 @@ export class LandmarkFlood {
     for (let position = 1; position < length; position += 2) {
       this.frontNearness = Math.max(this.frontNearness, nextFront[position]);
     }
-    this.front = nextFront;
-    this.nextFront = front;
-    this.frontLength = length;
-    return frontLength / 2;
+    return length;
   }
 
   /** Returns the new length of the next front. */

@@ -57,11 +57,14 @@ class Islands {
   private readonly table: Int32Array;
   /** At first each island's first cell, which lies on its rim. */
   private readonly remotest: number[] = [];
+  /** Each cell's nearness to the closest landmark so far. */
+  private readonly closest: Int32Array;
   private leastNearness: Int32Array = new Int32Array(0);
 
   constructor(open: Uint8Array, table: Int32Array) {
     this.open = open;
     this.table = table;
+    this.closest = new Int32Array(open.length);
   }
 
   /** Clears the labels as it goes. */
@@ -83,18 +86,17 @@ class Islands {
 
   /** Clears `spread` as it goes. */
   record(landmark: number, spread: Int32Array, start: number, end: number): void {
-    const { table, leastNearness, remotest } = this;
+    const { table, closest, leastNearness, remotest } = this;
     for (let cell = start; cell < end; cell++) {
-      let nearest = spread[cell];
-      if (nearest === 0) continue;
-      const row = LANDMARKS * cell;
-      const island = table[row + LAST];
-      const least = leastNearness[island];
-      table[row + landmark] = nearest;
+      const near = spread[cell];
+      if (near === 0) continue;
+      const row = Math.imul(LANDMARKS, cell);
+      const island = table[row | LAST];
+      const nearest = Math.max(near, closest[cell]);
+      table[row | landmark] = near;
+      closest[cell] = nearest;
       spread[cell] = 0;
-      for (let earlier = 0; earlier < landmark && nearest < least; earlier++)
-        nearest = Math.max(nearest, table[row + earlier]);
-      if (nearest >= least) continue;
+      if (nearest >= leastNearness[island]) continue;
       leastNearness[island] = nearest;
       remotest[island] = cell;
     }

@@ -42,9 +42,7 @@ export class Router {
     this.kit = kit;
     this.movement = new Movement(kit.layout, arrays, facts, size);
     this.jumpSearch = isPlain && facts.uniformCost > 0 ? new JumpSearch(kit) : undefined;
-    this.jumpsPay =
-      this.jumpSearch !== undefined &&
-      (!facts.isCluttered || (facts.moves === 8 && indexes.jumps !== undefined));
+    this.jumpsPay = this.jumpSearch !== undefined && (!facts.isCluttered || indexes.jumps !== undefined);
     this.portalSearch = isPlain ? portalSearch : undefined;
     this.labels = (indexes.components as Components | undefined)?.labels;
   }
