@@ -26,6 +26,13 @@ export class Clustering {
     return this.layout.around({ left, top, right: left + CLUSTER_STEP, bottom: top + CLUSTER_STEP }, 0);
   }
 
+  /** A cell's number among those of a cluster that holds it, row by row. */
+  positionIn(cluster: number, cell: number): number {
+    const x = this.layout.xOf(cell) - (cluster % this.columns) * CLUSTER_STEP;
+    const y = this.layout.yOf(cell) - ((cluster / this.columns) | 0) * CLUSTER_STEP;
+    return x + CLUSTER_SIDE * y;
+  }
+
   /** The clusters that hold a cell of the box, as one range for each row of clusters. */
   forEachRun({ left, top, right, bottom }: Box, visit: (start: number, end: number) => void): void {
     const last = this.clusterAt(right, bottom);

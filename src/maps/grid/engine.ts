@@ -12,7 +12,8 @@ import { gridFloor } from './grid-floor.js';
 import { buildJumpTable } from './jump-table.js';
 import { buildLandmarks } from './landmarks.js';
 import { buildPortalGraph, type PortalGraph } from './portal-graph.js';
-import { type ClusterCache, PortalSearch } from './portal-search.js';
+import { PortalLabels } from './portal-labels.js';
+import { type ClusterCache, PortalSearch, portalCount } from './portal-search.js';
 import { Router } from './router.js';
 import type { SearchKit } from './search-kit.js';
 import { Trail } from './trail.js';
@@ -31,10 +32,11 @@ export function createEngine(): Engine {
 class GridEngine implements Engine {
   private state: SearchState | undefined;
   private readonly otherState: SearchState = new SearchState(0);
+  private portalLabels: PortalLabels | undefined;
   private readonly clusterCaches: WeakMap<PortalGraph, ClusterCache> = new WeakMap();
 
   get scratchBytes(): number {
-    return (this.state?.bytes ?? 0) + this.otherState.bytes;
+    return (this.state?.bytes ?? 0) + this.otherState.bytes + (this.portalLabels?.bytes ?? 0);
   }
 
   attach(mapView: MapView): Searcher {
@@ -74,6 +76,7 @@ class GridEngine implements Engine {
     if (!graph) return undefined;
     const cache = this.clusterCaches.get(graph) ?? new Array(graph.editedAt.length).fill(undefined);
     this.clusterCaches.set(graph, cache);
-    return new PortalSearch(kit, graph, cache);
+    this.portalLabels ??= new PortalLabels(portalCount(kit.layout));
+    return new PortalSearch(kit, graph, cache, this.portalLabels);
   }
 }

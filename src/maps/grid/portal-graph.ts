@@ -117,10 +117,8 @@ export class ClusterBuilder {
       distances: new Float64Array(count ** 2),
       trees: new Uint8Array(count * TREE_CELLS),
     };
-    const { left, top } = this.load(cluster);
-    const positions = found.map(
-      ({ cell }) => this.layout.xOf(cell) - left + CLUSTER_SIDE * (this.layout.yOf(cell) - top),
-    );
+    this.load(cluster);
+    const positions = found.map(({ cell }) => this.clustering.positionIn(cluster, cell));
     for (const [index, { portal, cell }] of found.entries()) {
       built.portals[index] = portal;
       built.cells[index] = cell;
@@ -158,7 +156,7 @@ export class ClusterBuilder {
     return cells;
   }
 
-  private load(cluster: number): geometry.Box {
+  private load(cluster: number): void {
     const { steps, costs } = this.view.arrays;
     const box = this.clustering.boxOf(cluster);
     for (let y = box.top; y <= box.bottom; y++) {
@@ -171,7 +169,6 @@ export class ClusterBuilder {
         this.halfCosts[position] = costs[cell & costMask(costs)] / 2;
       }
     }
-    return box;
   }
 
   /** Dijkstra's search inside the loaded cluster. A cell's parent is the direction back. */
