@@ -38,6 +38,7 @@ export class Estimate {
   private curve: 'euclidean' | 'squared' | undefined;
   /** The least that a route can cost from its last link on. */
   private byLink = Infinity;
+  private measured = Infinity;
 
   constructor(layout: Layout, view: GridView) {
     this.layout = layout;
@@ -75,11 +76,28 @@ export class Estimate {
     }
   }
 
+  /** Small enough to be inlined, so that the double is not boxed on its way out of `measure`. */
   at(cell: number, x: number, y: number): number {
-    const direct = Math.min(this.direct(x, y), this.byLink);
-    if (this.nearness === NO_LANDMARKS) return direct;
+    this.measure(cell, x, y);
+    return this.measured;
+  }
+
+  private measure(cell: number, x: number, y: number): void {
+    const { nearness, middles, radii } = this;
+    this.measured = Math.min(this.direct(x, y), this.byLink);
+    if (nearness === NO_LANDMARKS) return;
+    // Two cells are at least as far apart as their distances to a landmark differ. A loop would cost as much again.
+    const row = LANDMARKS * cell;
+    let even = widen(0, nearness[row] - middles[0], radii[0]);
+    let odd = widen(0, nearness[row | 1] - middles[1], radii[1]);
+    even = widen(even, nearness[row | 2] - middles[2], radii[2]);
+    odd = widen(odd, nearness[row | 3] - middles[3], radii[3]);
+    even = widen(even, nearness[row | 4] - middles[4], radii[4]);
+    odd = widen(odd, nearness[row | 5] - middles[5], radii[5]);
+    even = widen(even, nearness[row | 6] - middles[6], radii[6]);
+    odd = widen(odd, nearness[row | 7] - middles[7], radii[7]);
     const ends = this.tilt * (this.goalCost - this.costs[cell & this.costMask]);
-    return Math.max(direct, this.landmarkUnit * this.landmarkBound(LANDMARKS * cell) + ends);
+    this.measured = Math.max(this.measured, this.landmarkUnit * widen(even, odd, 0) + ends);
   }
 
   private span(goals: readonly number[], coordinate: number): void {
@@ -101,31 +119,20 @@ export class Estimate {
   }
 
   private direct(x: number, y: number): number {
-    const across = Math.max(Math.abs(x - this.middles[X]) - this.radii[X], 0);
-    const down = Math.max(Math.abs(y - this.middles[Y]) - this.radii[Y], 0);
+    const across = widen(0, x - this.middles[X], this.radii[X]);
+    const down = widen(0, y - this.middles[Y], this.radii[Y]);
     if (this.curve !== undefined) return this.curved(across * across + down * down);
-    return this.perLongSide * Math.max(across, down) + this.perShortSide * Math.min(across, down);
+    const longer = widen(across, down, 0);
+    return this.perLongSide * longer + this.perShortSide * (across + down - longer);
   }
 
   private curved(squared: number): number {
     return this.perLongSide * (this.curve === 'squared' ? squared : Math.sqrt(squared));
   }
-
-  /** The triangle inequality: two cells are at least as far apart as their distances to a landmark differ. */
-  private landmarkBound(row: number): number {
-    const { nearness, middles, radii } = this;
-    let even = 0;
-    let odd = 0;
-    for (let landmark = 0; landmark < LANDMARKS; landmark += 2) {
-      even = widen(even, nearness[row + landmark] - middles[landmark], radii[landmark]);
-      odd = widen(odd, nearness[row + landmark + 1] - middles[landmark + 1], radii[landmark + 1]);
-    }
-    return Math.max(even, odd);
-  }
 }
 
 /** `max(bound, |difference| - radius)`, by sign bits: as branches, these would be mispredicted. */
-function widen(bound: number, difference: number, radius: number): number {
+const widen = (bound: number, difference: number, radius: number): number => {
   const excess = ((difference ^ (difference >> 31)) - (difference >> 31) - radius - bound) | 0;
   return (bound + (excess & ~(excess >> 31))) | 0;
-}
+};
