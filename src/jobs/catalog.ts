@@ -15,6 +15,7 @@ const JOB_KINDS: Record<string, () => Promise<{ job: JobKind }>> = {
   matrix: once(() => import('./matrix.js')),
   field: once(() => import('./field.js')),
   tour: once(() => import('./tour.js')),
+  smallRound: once(() => import('./small-round.js')),
   hamiltonian: once(() => import('./hamiltonian.js')),
   moves: once(() => import('./moves.js')),
   sightLines: once(() => import('./sight-lines.js')),

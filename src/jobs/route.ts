@@ -1,4 +1,5 @@
 import type { WayfleetError } from '../core/errors.js';
+import type { NumberList } from '../core/number-list.js';
 import type { LiveMap, MapTypes } from '../maps/map-kind.js';
 import { Outcome, STATUSES, type Status } from '../maps/query.js';
 import { Region } from '../maps/region.js';
@@ -57,21 +58,25 @@ export function regionOf(route: Route<unknown>): Region | undefined {
   return regions.get(route);
 }
 
+export function writeAnswer(outcome: Outcome, hasGoal: boolean, hasTrace: boolean, output: NumberList): void {
+  output.push(STATUSES.indexOf(outcome.status));
+  output.push(outcome.expansions);
+  output.push(outcome.cost);
+  output.push(outcome.exact ? 1 : 0);
+  output.push(hasGoal ? outcome.goal : -1);
+  output.push(hasTrace ? outcome.trace.length : -1);
+  output.push(outcome.path.length);
+  output.append(outcome.path.values, 0, outcome.path.length);
+  output.append(outcome.trace.values, 0, outcome.trace.length);
+}
+
 export const job: JobKind = (_, searcher) => {
   const outcome = new Outcome();
   return (input, start, output) => {
     outcome.clear();
     const query = readQuery(input, start);
     searcher().route(query, outcome);
-    output.push(STATUSES.indexOf(outcome.status));
-    output.push(outcome.expansions);
-    output.push(outcome.cost);
-    output.push(outcome.exact ? 1 : 0);
-    output.push(hasGoalList(input, start) ? outcome.goal : -1);
-    output.push(query.settings.trace ? outcome.trace.length : -1);
-    output.push(outcome.path.length);
-    output.append(outcome.path.values, 0, outcome.path.length);
-    output.append(outcome.trace.values, 0, outcome.trace.length);
+    writeAnswer(outcome, hasGoalList(input, start), query.settings.trace, output);
     const fellShort = outcome.status === 'unreachable' || outcome.status === 'partial';
     if (query.wantsRegion && fellShort) searcher().regionOf(query)?.write(output);
     return undefined;

@@ -37,6 +37,8 @@ export interface LiveMap<Types extends MapTypes = MapTypes> {
   readonly isInMetres?: boolean;
   /** Whether a table of costs need only be half worked out, since every route costs the same backward. */
   readonly isReversible?: boolean;
+  /** Whether its searcher has `lowerBounds`. */
+  readonly hasLowerBounds?: boolean;
   /** The few plain values that describe the present version. */
   facts(): unknown;
   /** The indexes that would speed up the present version, most useful first. */
@@ -136,6 +138,8 @@ export interface Searcher {
   regionOf(query: Query): Region | undefined;
   /** Adds the cost from the query's start to each of its goals. The queries of one table share their `values`. */
   costs(query: Query, output: NumberList): void;
+  /** Row by row, what a route between each two of the written places costs at least. It takes no search. */
+  lowerBounds?(places: Float64Array): Float64Array;
   field?(query: FieldQuery): Arrays;
   /** The map as nodes and arcs. Nodes are numbered as in traces. */
   adjacency?(): Adjacency;

@@ -5,9 +5,9 @@ import { NumberList } from '../core/number-list.js';
 import { type RouteOn, regionOf } from '../jobs/route.js';
 import { askForRegion, isSameTrip, readQuery, type Trip, TripWriter } from '../jobs/trip.js';
 import type { MapTypes } from '../maps/map-kind.js';
-import { Feed, type Ticket } from './feed.js';
 import type { Version } from './map-store.js';
 import type { Session } from './session.js';
+import { TripFeed, type TripTicket } from './trip-feed.js';
 
 /** Beside `ageingMs`, defaults for any field of a trip. */
 export interface QueueOptions<Place> extends Trip<Place> {
@@ -15,7 +15,7 @@ export interface QueueOptions<Place> extends Trip<Place> {
   ageingMs?: number;
 }
 
-interface Request<Key, Types extends MapTypes> extends Ticket {
+interface Request<Key, Types extends MapTypes> extends TripTicket {
   readonly key: Key;
   /** The trip's record is at `start` in `records`. */
   readonly records: Float64Array;
@@ -41,7 +41,7 @@ const DRAIN_FIELDS = ['budgetMs'];
 /** Routes for a frame loop, one for each key. No method waits. Make one with `planner.queue()`. */
 export class RouteQueue<Key, Types extends MapTypes = MapTypes> {
   readonly #session: Session<Types>;
-  readonly #feed: Feed<Types, Request<Key, Types>>;
+  readonly #feed: TripFeed<Types, Request<Key, Types>>;
   readonly #ageingMs: number;
   readonly #writer: TripWriter;
   /** Only appended to. A typed array for each request would cost more than all the rest of `request`. */
@@ -59,7 +59,7 @@ export class RouteQueue<Key, Types extends MapTypes = MapTypes> {
     this.#session = session;
     this.#ageingMs = checking('invalid-option', 'queue', () => checkFinite(ageingMs, 'ageingMs', 0));
     this.#writer = checking('invalid-option', 'queue', () => new TripWriter(session.store.map, defaults));
-    this.#feed = new Feed(session, 'frame', {
+    this.#feed = new TripFeed(session, 'frame', {
       onRoute: (request, route) => {
         request.route = route;
         if (!session.deterministic && this.#isCurrent(request)) this.#answered.push(request);
@@ -188,7 +188,7 @@ export class RouteQueue<Key, Types extends MapTypes = MapTypes> {
     request.version = version.number;
     request.route = undefined;
     this.#feed.forgetCrowdsSoon();
-    this.#feed.add(version, request, request.records, request.start, request.rank, request.priority);
+    this.#feed.addTrip(version, request, request.records, request.start, request.rank, request.priority);
   }
 
   #holds({ records, start }: Request<Key, Types>, route: RouteOn<Types>): boolean {

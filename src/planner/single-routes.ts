@@ -3,10 +3,10 @@ import { NumberList } from '../core/number-list.js';
 import type { RouteOn } from '../jobs/route.js';
 import { TripWriter } from '../jobs/trip.js';
 import type { MapTypes } from '../maps/map-kind.js';
-import { Feed, type Ticket } from './feed.js';
 import type { Session } from './session.js';
+import { TripFeed, type TripTicket } from './trip-feed.js';
 
-interface Call<Types extends MapTypes> extends Ticket {
+interface Call<Types extends MapTypes> extends TripTicket {
   resolve(route: RouteOn<Types>): void;
   reject(reason: unknown): void;
 }
@@ -14,13 +14,13 @@ interface Call<Types extends MapTypes> extends Ticket {
 /** Serves `planner.route`. A loop of such calls shares one job. */
 export class SingleRoutes<Types extends MapTypes> {
   private readonly session: Session<Types>;
-  private readonly feed: Feed<Types, Call<Types>>;
+  private readonly feed: TripFeed<Types, Call<Types>>;
   private readonly record: NumberList = new NumberList();
   private calls = 0;
 
   constructor(session: Session<Types>) {
     this.session = session;
-    this.feed = new Feed(session, 'batch', {
+    this.feed = new TripFeed(session, 'batch', {
       onRoute: (call, route) => call.resolve(route),
       onCancel: (call, reason) => call.reject(reason),
     });
@@ -34,7 +34,7 @@ export class SingleRoutes<Types extends MapTypes> {
     return new Promise((resolve, reject) => {
       const call = { index: 0, submittedAt: performance.now(), job: undefined, item: 0, resolve, reject };
       this.feed.forgetCrowdsSoon();
-      this.feed.add(store.current(), call, record.values, 0, this.calls++);
+      this.feed.addTrip(store.current(), call, record.values, 0, this.calls++);
     });
   }
 }

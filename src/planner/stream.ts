@@ -3,10 +3,10 @@ import { expected } from '../core/errors.js';
 import type { RouteOn } from '../jobs/route.js';
 import { recordEnd } from '../jobs/trip.js';
 import type { MapTypes } from '../maps/map-kind.js';
-import { Feed, type Ticket } from './feed.js';
 import type { Version } from './map-store.js';
 import { Outflow } from './outflow.js';
 import type { Session } from './session.js';
+import { TripFeed, type TripTicket } from './trip-feed.js';
 import { type BatchOptions, BatchWriter, checkIterable } from './trips.js';
 
 export interface StreamOptions<Place> extends BatchOptions<Place> {
@@ -25,7 +25,7 @@ export function streamRoutes<Types extends MapTypes>(
   options: StreamOptions<unknown>,
 ): AsyncIterableIterator<RouteOn<Types>, undefined> {
   const outflow = new Outflow<RouteOn<Types>>(MOST_UNREAD, options?.ordered === true);
-  const feed = new Feed<Types, Ticket>(session, 'batch', {
+  const feed = new TripFeed<Types, TripTicket>(session, 'batch', {
     onRoute: (ticket, route) => outflow.put(ticket.index, route),
     onCancel: (_, reason) => outflow.fail(reason),
   });
@@ -48,7 +48,7 @@ export function streamRoutes<Types extends MapTypes>(
       const index = outflow.reserve();
       // Crowds form within fixed runs of the stream, so that they do not depend on anyone's pace.
       if (index % TRIPS_TOGETHER === 0) feed.forgetCrowds();
-      feed.add(
+      feed.addTrip(
         version,
         { index, submittedAt: performance.now(), job: undefined, item: 0 },
         records.values,

@@ -5,7 +5,7 @@ import { Effort } from '../effort.js';
 import type { Engine, MapView, Searcher } from '../map-kind.js';
 import { buildComponents } from './components.js';
 import { Estimate } from './estimate.js';
-import { spreadField, writeCosts } from './floods.js';
+import { lowerBounds, spreadField, writeCosts } from './floods.js';
 import { Layout } from './geometry.js';
 import type { GridView } from './grid-data.js';
 import { gridFloor } from './grid-floor.js';
@@ -65,6 +65,7 @@ class GridEngine implements Engine {
       regionOf: ({ settings, values, from }) =>
         routerFor(settings.size).regionAround(layout.cellAt(values[from] | 0, values[from + 1] | 0)),
       costs: (query, output) => writeCosts(kit, routerFor(query.settings.size), query, output),
+      lowerBounds: (places) => lowerBounds(kit, smallest, places),
       field: (query) => spreadField(kit, routerFor(query.size).movement, query),
       floor: (places) => gridFloor(smallest.movement, places),
       buildIndex: (name, spare) => BUILDERS[name](layout, view, spare),

@@ -8,6 +8,7 @@ import {
   type Query,
 } from '../query.js';
 import { BestFirst, measureOf, TRUE_COST } from './best-first.js';
+import { STRAIGHT } from './geometry.js';
 import type { FieldArrays } from './grid-field.js';
 import { packPoint } from './grid-path.js';
 import type { Movement } from './movement.js';
@@ -20,7 +21,8 @@ const EXPANSION_WEIGHT = { jumps: 6, astar: 2 };
 /** The cell of each place, or -1 where the unit does not fit. */
 function cellsOf(movement: Movement, values: Float64Array, start: number, count: number): number[] {
   return Array.from({ length: count }, (_, index) => {
-    const [x, y] = values.subarray(start + PLACE_NUMBERS * index);
+    const x = values[start + PLACE_NUMBERS * index];
+    const y = values[start + PLACE_NUMBERS * index + 1];
     return movement.fitsAt(x, y) ? movement.layout.cellAt(x | 0, y | 0) : -1;
   });
 }
@@ -56,6 +58,26 @@ export function spreadField(
     }
   }
   return { frame: Int32Array.of(left, top, width), costs, nexts };
+}
+
+export function lowerBounds(
+  { layout, estimate }: SearchKit,
+  router: Router,
+  places: Float64Array,
+): Float64Array {
+  const cells = cellsOf(router.movement, places, 0, places.length / PLACE_NUMBERS);
+  const bounds = new Float64Array(cells.length ** 2).fill(Infinity);
+  for (const [column, goal] of cells.entries()) {
+    if (goal < 0) continue;
+    estimate.aim([goal], undefined);
+    for (let row = 0; row < cells.length; row++) {
+      const cell = cells[row];
+      if (cell >= 0 && router.mayReach(cell, goal))
+        bounds[cells.length * row + column] =
+          estimate.at(cell, layout.xOf(cell), layout.yOf(cell)) / STRAIGHT;
+    }
+  }
+  return bounds;
 }
 
 /** The cost from the query's start to each of its goals: by routes while they look cheaper, then by one flood. */

@@ -36,6 +36,7 @@ export class LiveGrid implements LiveMap<GridTypes> {
   readonly fixed: PassageArrays;
   readonly arrays: Arrays;
   readonly scratchBytes: number;
+  readonly hasLowerBounds = true;
   readonly crowdRule: CrowdRule = {
     crowdSize: (settings) => crowdSizeFor(settings, this.present),
     searchArea: (values, from, to) =>

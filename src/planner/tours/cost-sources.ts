@@ -54,10 +54,3 @@ export function ownCosts({ fields, places }: CheckedProblem): CostSource {
   if (points.some((value) => Math.abs(value) > 1e100)) throw problem('a coordinate is past 1e100');
   return { places: places.length, points, metric: rule };
 }
-
-const SPLITTER = 2 ** 13 + 1;
-
-/** Rounds to 40 bits. Equally cheap routes may differ in their last bits, and that must not steer a search. */
-export function steadied(costs: Float64Array): Float64Array {
-  return costs.map((cost) => (cost < Infinity ? SPLITTER * cost - (SPLITTER * cost - cost) : cost));
-}

@@ -13,7 +13,11 @@ export function placesOfRound(
 }
 
 /** A solution in the user's terms, with its times and loads. */
-export function planOf(problem: CheckedProblem, distances: Distances, solution: Solution): Plan<never> {
+export function planOf(
+  problem: CheckedProblem,
+  distances: Distances,
+  solution: Omit<Solution, 'cost'>,
+): Plan<never> {
   const { model, stopIds, fields } = problem;
   const rounds = solution.rounds.map((round) => scheduleOf(problem, distances, round));
   const served = new Set(solution.rounds.flatMap(({ stops }) => stops));

@@ -10,6 +10,7 @@ import { Outflow } from '../outflow.js';
 import type { Session } from '../session.js';
 import { checkLimits, type Limits, stopRuleOf } from '../solver-options.js';
 import { checkIterable } from '../trips.js';
+import { SmallRounds } from './small-rounds.js';
 import type { BatchPlan, HamiltonianResult, Plan, TourOptions, ToursOptions } from './types.js';
 
 const MOST_UNREAD_PLANS = 256;
@@ -19,19 +20,37 @@ const PROBLEMS_PER_WORKER = 6;
 /** The solver's side loads on first use, so that a game without tours does not carry it. */
 let solver: Promise<typeof import('./solve.js')> | undefined;
 
-async function solve<Types extends MapTypes>(
+type Solve<Types extends MapTypes> = (given: unknown, index?: number) => Promise<Plan<RouteOn<Types>>>;
+
+/** Lets `work` solve problems on the present version of the map. Each has `workers` to itself. */
+function withSolver<Types extends MapTypes, Result>(
   session: Session<Types>,
-  version: Version<Types> | undefined,
   limits: Limits,
   workers: number,
-  given: unknown,
-  index: number | undefined,
-): Promise<Plan<RouteOn<Types>>> {
-  solver ??= import('./solve.js');
+  work: (solve: Solve<Types>) => Promise<Result>,
+): Promise<Result> {
   const listener = limits.fields.onProgress as TourOptions['onProgress'];
-  const onProgress = listener && ((plan: Plan<never>): void => listener({ ...plan, index: index ?? 0 }));
-  const name = index === undefined ? 'problem' : `problem ${index}`;
-  return (await solver).solveProblem({ session, version, limits, workers, onProgress }, given, name);
+  async function workOn(version: Version<Types> | undefined): Promise<Result> {
+    const hasBounds = version && session.store.map.hasLowerBounds;
+    const smallRounds = hasBounds ? new SmallRounds(session, version, limits.signal) : undefined;
+    try {
+      return await work(async (given, index) => {
+        solver ??= import('./solve.js');
+        const onProgress =
+          listener && ((plan: Plan<never>): void => listener({ ...plan, index: index ?? 0 }));
+        const request = { session, version, smallRounds, limits, workers, onProgress };
+        return (await solver).solveProblem(
+          request,
+          given,
+          index === undefined ? 'problem' : `problem ${index}`,
+        );
+      });
+    } finally {
+      smallRounds?.close();
+    }
+  }
+  session.checkOpen();
+  return session.hasMap ? session.store.withVersion(workOn) : workOn(undefined);
 }
 
 function checkOptions(options: unknown, otherFields: readonly string[]): Limits {
@@ -45,23 +64,12 @@ function checkOptions(options: unknown, otherFields: readonly string[]): Limits 
   });
 }
 
-function onPresentVersion<Types extends MapTypes, Result>(
-  session: Session<Types>,
-  work: (version: Version<Types> | undefined) => Promise<Result>,
-): Promise<Result> {
-  session.checkOpen();
-  return session.hasMap ? session.store.withVersion(work) : work(undefined);
-}
-
 export async function requestTour<Types extends MapTypes>(
   session: Session<Types>,
   given: unknown,
   options: unknown,
 ): Promise<Plan<RouteOn<Types>>> {
-  const limits = checkOptions(options, []);
-  return onPresentVersion(session, (version) =>
-    solve(session, version, limits, session.workers, given, undefined),
-  );
+  return withSolver(session, checkOptions(options, []), session.workers, (solve) => solve(given));
 }
 
 export function streamTours<Types extends MapTypes>(
@@ -71,7 +79,7 @@ export function streamTours<Types extends MapTypes>(
 ): AsyncIterableIterator<BatchPlan<RouteOn<Types>>, undefined> {
   const outflow = new Outflow<BatchPlan<RouteOn<Types>>>(MOST_UNREAD_PLANS, options?.ordered === true);
 
-  async function produce(version: Version<Types> | undefined): Promise<void> {
+  async function produce(): Promise<void> {
     checkIterable(problems, 'problems', true);
     const limits = { ...checkOptions(options, ['ordered']), signal: outflow.signal };
     // A problem with a time limit must not share its worker.
@@ -80,13 +88,17 @@ export function streamTours<Types extends MapTypes>(
       1,
       Math.floor(session.workers / (Array.isArray(problems) ? problems.length : Infinity)),
     );
+    await withSolver(session, limits, workers, (solve) => solveAll(solve, mostAtOnce));
+  }
+
+  async function solveAll(solve: Solve<Types>, mostAtOnce: number): Promise<void> {
     const running = new Set<Promise<unknown>>();
     try {
       for await (const given of problems) {
         if (running.size >= mostAtOnce) await Promise.race(running);
         await outflow.room();
         const index = outflow.reserve();
-        const solving: Promise<unknown> = solve(session, version, limits, workers, given, index)
+        const solving: Promise<unknown> = solve(given, index)
           .then(
             (plan) => outflow.put(index, { index, ...plan }),
             (error) => {
@@ -105,7 +117,7 @@ export function streamTours<Types extends MapTypes>(
   }
 
   const signal = options?.signal instanceof AbortSignal ? options.signal : undefined;
-  return outflow.start(async () => onPresentVersion(session, produce), [signal, session.closed]);
+  return outflow.start(produce, [signal, session.closed]);
 }
 
 export async function requestHamiltonian(session: Session, options: unknown): Promise<HamiltonianResult> {

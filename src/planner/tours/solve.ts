@@ -3,23 +3,26 @@ import type { RouteOn } from '../../jobs/route.js';
 import type { TourParameters } from '../../jobs/tour.js';
 import type { MapTypes } from '../../maps/map-kind.js';
 import { DEFAULT_SETTINGS } from '../../maps/query.js';
-import { type CostSource, Distances } from '../../solvers/tours/distances.js';
-import { isBetter, type Solution } from '../../solvers/tours/model.js';
+import { type CostSource, Distances, steadied } from '../../solvers/tours/distances.js';
+import { isBetter, isOneRound, MOST_EXACT_STOPS, type Solution } from '../../solvers/tours/model.js';
 import { planBatch } from '../batch.js';
 import type { Version } from '../map-store.js';
 import { planMatrix } from '../matrix.js';
 import type { Session } from '../session.js';
 import { type Limits, stopRuleOf } from '../solver-options.js';
 import { BatchWriter } from '../trips.js';
-import { ownCosts, placesOnMap, steadied } from './cost-sources.js';
+import { ownCosts, placesOnMap } from './cost-sources.js';
 import { placesOfRound, planOf } from './plan.js';
-import { checkProblem } from './problem.js';
+import { type CheckedProblem, checkProblem } from './problem.js';
+import type { SmallRounds } from './small-rounds.js';
 import type { Plan } from './types.js';
 
 export interface TourRequest<Types extends MapTypes> {
   readonly session: Session<Types>;
   /** Missing if the planner has no map. */
   readonly version: Version<Types> | undefined;
+  /** Missing unless the map can bound its costs. */
+  readonly smallRounds: SmallRounds<Types> | undefined;
   readonly limits: Limits;
   /** How many workers this problem has to itself. */
   readonly workers: number;
@@ -47,6 +50,8 @@ export async function solveProblem<Types extends MapTypes>(
   let costs: CostSource;
   if (map) {
     const places = check(() => placesOnMap(problem, map));
+    const small = await planSmallRound(request, problem, places);
+    if (small) return small;
     costs = {
       places: problem.places.length,
       matrix: (await planMatrix(session, version, places, places, DEFAULT_SETTINGS, signal)).costs,
@@ -55,7 +60,7 @@ export async function solveProblem<Types extends MapTypes>(
   const distances = new Distances(costs);
   const model = {
     ...problem.model,
-    costs: map && 'matrix' in costs ? { ...costs, matrix: steadied(costs.matrix) } : costs,
+    costs: map && 'matrix' in costs ? { ...costs, matrix: costs.matrix.map(steadied) } : costs,
   };
   const { onProgress } = request;
   const solution = await search(
@@ -74,8 +79,33 @@ export async function solveProblem<Types extends MapTypes>(
   return plan;
 }
 
+/** Nothing unless one vehicle serves all of a few stops. That takes no whole table. */
+async function planSmallRound<Types extends MapTypes>(
+  { smallRounds, onProgress }: TourRequest<Types>,
+  problem: CheckedProblem,
+  written: Float64Array,
+): Promise<Plan<RouteOn<Types>> | undefined> {
+  const { model } = problem;
+  const isSmall = model.stops > 0 && model.stops <= MOST_EXACT_STOPS.round;
+  const found =
+    isSmall && isOneRound(model, [...problem.stopIds.keys()]) && (await smallRounds?.plan(model, written));
+  if (!found) return undefined;
+  const round = { fleet: 0, stops: found.order };
+  const places = problem.places.length;
+  const matrix = new Float64Array(places ** 2);
+  const passed = placesOfRound(model, round);
+  for (const [index, leg] of found.legs.entries())
+    matrix[places * passed[index] + passed[index + 1]] = 'cost' in leg ? leg.cost : Infinity;
+  const newPlan = (): Plan<never> =>
+    planOf(problem, new Distances({ places, matrix }), { exact: true, rounds: [round] });
+  onProgress?.(newPlan());
+  const plan: Plan<RouteOn<Types>> = newPlan();
+  plan.rounds[0].legs = found.legs;
+  return plan;
+}
+
 function search(
-  { session, limits, workers }: TourRequest<MapTypes>,
+  { session, limits, workers }: Omit<TourRequest<MapTypes>, 'smallRounds'>,
   parameters: TourParameters,
   onBetter: ((solution: Solution) => void) | undefined,
 ): Promise<Solution> {

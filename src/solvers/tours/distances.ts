@@ -26,6 +26,13 @@ export const NOWHERE = -1;
 const NO_NUMBERS = new Float64Array(0);
 const MOST_TABULATED_PLACES = 1500;
 
+const SPLITTER = 2 ** 13 + 1;
+
+/** Rounds to 40 bits. Equally cheap routes may differ in their last bits, and that must not steer a search. */
+export function steadied(cost: number): number {
+  return cost < Infinity ? SPLITTER * cost - (SPLITTER * cost - cost) : cost;
+}
+
 export class Distances {
   readonly source: CostSource;
   readonly places: number;

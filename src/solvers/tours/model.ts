@@ -36,8 +36,21 @@ export function withSlack(limit: number): number {
   return limit + 1e-11 * Math.abs(limit);
 }
 
-export function hasDeadlines({ latest, fleets }: TourModel): boolean {
+export function hasDeadlines({ latest, fleets }: Omit<TourModel, 'costs'>): boolean {
   return latest.some(Number.isFinite) || fleets.some(({ until }) => until < Infinity);
+}
+
+/** Whether one vehicle can take all the stops in any order. */
+export function isOneRound(model: Omit<TourModel, 'costs'>, stops: readonly number[]): boolean {
+  const { fleets, demands, dimensions } = model;
+  const loadOf = (dimension: number): number =>
+    stops.reduce((sum, stop) => sum + demands[dimensions * stop + dimension], 0);
+  return (
+    fleets.length === 1 &&
+    fleets[0].count === 1 &&
+    !hasDeadlines(model) &&
+    fleets[0].capacity.every((most, dimension) => loadOf(dimension) <= most)
+  );
 }
 
 export function servedBy({ rounds }: Solution): number {

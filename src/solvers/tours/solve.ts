@@ -5,22 +5,9 @@ import { Distances } from './distances.js';
 import { shareOutExactly } from './exact-fleet.js';
 import { costOfRound, orderExactly } from './exact-round.js';
 import { FleetSearch } from './fleet-search.js';
-import { hasDeadlines, MOST_EXACT_STOPS, type Solution, type TourModel } from './model.js';
+import { isOneRound, MOST_EXACT_STOPS, type Solution, type TourModel } from './model.js';
 import { findObstacles } from './obstacles.js';
 import { searchRound } from './round-search.js';
-
-/** Whether one vehicle can take all the stops in any order. */
-function isOneRound(model: TourModel, stops: readonly number[]): boolean {
-  const { fleets, demands, dimensions } = model;
-  const loadOf = (dimension: number): number =>
-    stops.reduce((sum, stop) => sum + demands[dimensions * stop + dimension], 0);
-  return (
-    fleets.length === 1 &&
-    fleets[0].count === 1 &&
-    !hasDeadlines(model) &&
-    fleets[0].capacity.every((most, dimension) => loadOf(dimension) <= most)
-  );
-}
 
 /** With neither a count nor a deadline, the effort follows the size of the problem. */
 function budgetFor(rule: StopRule, usualIterations: number): Budget {

@@ -1,0 +1,63 @@
+import type { RouteOn } from '../../jobs/route.js';
+import type { SmallRoundParameters } from '../../jobs/small-round.js';
+import type { MapTypes } from '../../maps/map-kind.js';
+import { PLACE_NUMBERS } from '../../maps/query.js';
+import type { TourModel } from '../../solvers/tours/model.js';
+import { Feed, type Ticket } from '../feed.js';
+import type { Version } from '../map-store.js';
+import type { Session } from '../session.js';
+
+interface Waiting extends Ticket {
+  resolve(result: Float64Array | undefined): void;
+  reject(reason: unknown): void;
+}
+
+/** Long enough for a batch to put many problems into one job. */
+const LINGER_MS = 50;
+
+/** Sends a request's small rounds to the workers, each as one item. Call `close` after the last. */
+export class SmallRounds<Types extends MapTypes> {
+  private readonly session: Session<Types>;
+  private readonly version: Version<Types>;
+  private readonly feed: Feed<Types, Waiting>;
+
+  constructor(session: Session<Types>, version: Version<Types>, signal: AbortSignal | undefined) {
+    const parameters: SmallRoundParameters = { isReversible: version.isReversible };
+    this.session = session;
+    this.version = version;
+    this.feed = new Feed(session, {
+      request: { kind: 'smallRound', lane: 'batch', parameters, signal },
+      lingerMs: LINGER_MS,
+      listen: (_, tickets) => ({
+        onResult: (item, value) => tickets[item].resolve(value as Float64Array | undefined),
+        onFailure: (item, error) => tickets[item].reject(error),
+      }),
+      onCancel: (ticket, reason) => ticket.reject(reason),
+    });
+  }
+
+  /** The best order of the stops and its legs. Nothing if some leg has no route. */
+  async plan(
+    { stops, fleets: [{ start, end }] }: Omit<TourModel, 'costs'>,
+    places: Float64Array,
+  ): Promise<{ order: number[]; legs: RouteOn<Types>[] } | undefined> {
+    const { session, version } = this;
+    const submittedAt = performance.now();
+    const item = Float64Array.of(stops, places.length / PLACE_NUMBERS, start, end, ...places);
+    const result = await new Promise<Float64Array | undefined>((resolve, reject) =>
+      this.feed.add(version, { job: undefined, item: 0, resolve, reject }, item, 0, item.length),
+    );
+    if (!result) return undefined;
+    const legs: RouteOn<Types>[] = [];
+    for (let position = stops; position < result.length; position += 1 + result[position]) {
+      const leg = version.routes.read(legs.length, result, position + 1, position + 1 + result[position]);
+      session.tally.count(leg.expansions, session.scheduler.receivedAt - submittedAt);
+      legs.push(leg);
+    }
+    return { order: Array.from(result.subarray(0, stops)), legs };
+  }
+
+  close(): void {
+    this.feed.seal();
+  }
+}
