@@ -15,7 +15,7 @@ const HEADER = 4;
 
 /**
  * One vehicle's best round and its legs, in one piece. The result is the order of the stops, then each
- * leg's answer after its length. It is missing if some leg has no route.
+ * leg's answer after its length. It is missing if the problem needs a whole table after all.
  */
 export const job: JobKind<SmallRoundParameters> =
   ({ isReversible }, searcher) =>

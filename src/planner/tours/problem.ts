@@ -117,10 +117,12 @@ export function checkProblem(given: unknown, mapIsInMetres: boolean): CheckedPro
     stops: stops.length,
     fleets,
     dimensions,
-    demands: Float64Array.from(stops.flatMap(({ demand }) => demand ?? new Array(dimensions).fill(0))),
-    services: Float64Array.from(stops, ({ service }) => service),
-    earliest: Float64Array.from(stops, ({ window }) => window[0]),
-    latest: Float64Array.from(stops, ({ window }) => window[1]),
+    demands: new Float64Array(
+      dimensions > 0 ? stops.flatMap(({ demand }) => demand ?? new Array(dimensions).fill(0)) : [],
+    ),
+    services: new Float64Array(stops.map(({ service }) => service)),
+    earliest: new Float64Array(stops.map(({ window }) => window[0])),
+    latest: new Float64Array(stops.map(({ window }) => window[1])),
     speed: parseSpeed(speed ?? 1, 'speed'),
   };
   return { fields, stopIds: stopIds.list, vehicleIds: vehicleIds.list, places, model };
@@ -136,10 +138,11 @@ function checkEntries<Entry>(
 ): Entry[] {
   const entries = checkList(list, field);
   if (entries.length > most) throw problem(`${field}: there are ${entries.length}, and the most is ${most}`);
-  return Array.from(entries, (given, index) => {
-    const fields = checkFields(given, known, `${field}[${index}]`);
-    const entry = fields.id === undefined ? `${field}[${index}]` : `${field}[${index}] (${show(fields.id)})`;
-    ids.add(checkId(fields.id ?? index, `${entry}: id`), `${field}[${index}]`);
+  return [...entries].map((given, index) => {
+    const position = `${field}[${index}]`;
+    const fields = checkFields(given, known, position);
+    const entry = fields.id === undefined ? position : `${position} (${show(fields.id)})`;
+    ids.add(checkId(fields.id ?? index, `${entry}: id`), position);
     return checking('invalid-problem', entry, () => check(fields, entry));
   });
 }

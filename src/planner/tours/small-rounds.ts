@@ -1,3 +1,4 @@
+import { NumberList } from '../../core/number-list.js';
 import type { RouteOn } from '../../jobs/route.js';
 import type { SmallRoundParameters } from '../../jobs/small-round.js';
 import type { MapTypes } from '../../maps/map-kind.js';
@@ -19,6 +20,7 @@ const LINGER_MS = 50;
 export class SmallRounds<Types extends MapTypes> {
   private readonly session: Session<Types>;
   private readonly version: Version<Types>;
+  private readonly item: NumberList = new NumberList();
   private readonly feed: Feed<Types, Waiting>;
 
   constructor(session: Session<Types>, version: Version<Types>, signal: AbortSignal | undefined) {
@@ -36,25 +38,28 @@ export class SmallRounds<Types extends MapTypes> {
     });
   }
 
-  /** The best order of the stops and its legs. Nothing if some leg has no route. */
+  /** The best order of the stops and its legs. Nothing if it takes a whole table after all. */
   async plan(
-    { stops, fleets: [{ start, end }] }: Omit<TourModel, 'costs'>,
+    { stops, fleets: [fleet] }: Omit<TourModel, 'costs'>,
     places: Float64Array,
   ): Promise<{ order: number[]; legs: RouteOn<Types>[] } | undefined> {
-    const { session, version } = this;
+    const { session, version, item } = this;
     const submittedAt = performance.now();
-    const item = Float64Array.of(stops, places.length / PLACE_NUMBERS, start, end, ...places);
+    item.length = 0;
+    for (const number of [stops, places.length / PLACE_NUMBERS, fleet.start, fleet.end]) item.push(number);
+    item.append(places, 0, places.length);
     const result = await new Promise<Float64Array | undefined>((resolve, reject) =>
-      this.feed.add(version, { job: undefined, item: 0, resolve, reject }, item, 0, item.length),
+      this.feed.add(version, { job: undefined, item: 0, resolve, reject }, item.values, 0, item.length),
     );
     if (!result) return undefined;
     const legs: RouteOn<Types>[] = [];
-    for (let position = stops; position < result.length; position += 1 + result[position]) {
-      const leg = version.routes.read(legs.length, result, position + 1, position + 1 + result[position]);
+    for (let position = stops, end = 0; position < result.length; position = end) {
+      end = position + 1 + (result[position] | 0);
+      const leg = version.routes.read(legs.length, result, position + 1, end);
       session.tally.count(leg.expansions, session.scheduler.receivedAt - submittedAt);
       legs.push(leg);
     }
-    return { order: Array.from(result.subarray(0, stops)), legs };
+    return { order: Array.from({ length: stops }, (_, index) => result[index] | 0), legs };
   }
 
   close(): void {

@@ -1,6 +1,8 @@
 import type { Steps } from '../../core/steps.js';
 import { Distances, NOWHERE, steadied } from './distances.js';
-import { orderExactly, type Trek } from './exact-round.js';
+import { costOfRound, orderExactly, type Trek } from './exact-round.js';
+
+type Leg = [from: number, to: number];
 
 /** Costs that take a search each, with lower bounds that are free. */
 export interface DearCosts {
@@ -13,14 +15,19 @@ export interface DearCosts {
 
 /** Bounds and searches round differently, and a bound must not come out above its cost. */
 const SAFE_SHARE = 1 - 1e-6;
+/** Bounds that fall shorter than this save few searches, and a whole table can be had by floods. */
+const WIDEST_GAP = 0.25;
 const FREE_ORDERINGS = 4;
+/** About how many more orderings it takes, for each whole share by which an order exceeds its bound. */
+const ORDERINGS_PER_GAP = 100;
 /** Ordering n stops takes about as long as `n² 2ⁿ` times this many expansions. */
 const ORDERING_WEIGHT = 1 / 200;
 
 /**
  * The cheapest order, from few searches: it orders by the bounds, measures that order's legs, and starts
  * over until none is new. Every other order costs at least its bounds, so that one is the cheapest. Of
- * equals it is the one that the whole table would give. Nothing if it meets a leg that has no route.
+ * equals it is the one that the whole table would give. Nothing if it meets a leg that has no route, or if
+ * the bounds are of no use.
  */
 export function* orderLazily(
   { places, bounds: matrix, isReversible, measure }: DearCosts,
@@ -30,17 +37,14 @@ export function* orderLazily(
   const distances = new Distances({ places, matrix });
   const measured = new Set<number>();
   const orderingWork = ORDERING_WEIGHT * trek.stops.length ** 2 * 2 ** trek.stops.length;
-  for (let orderings = 1, searchWork = 0; ; orderings++) {
-    const order = yield* orderExactly(distances, trek);
-    if (!order) return undefined;
-    const legs = legsOf({ ...trek, stops: order }).filter(([from, to]) => !measured.has(places * from + to));
-    if (legs.length === 0) return order;
-    // Where the bounds are loose and searches quick, measuring all is cheaper than ordering again and again.
-    const isLosing = orderings >= FREE_ORDERINGS && orderings * orderingWork > searchWork;
-    for (const [from, to] of isLosing ? everyLeg(trek) : legs) {
+  let searchWork = 0;
+
+  /** False if a leg has no route. */
+  function* measureAll(legs: readonly Leg[]): Steps<boolean> {
+    for (const [from, to] of legs) {
       if (measured.has(places * from + to)) continue;
       const { cost, expansions } = measure(from, to);
-      if (cost === Infinity) return undefined;
+      if (cost === Infinity) return false;
       searchWork += expansions;
       for (const pair of isReversible ? [places * from + to, places * to + from] : [places * from + to]) {
         matrix[pair] = steadied(cost);
@@ -48,17 +52,34 @@ export function* orderLazily(
       }
       yield;
     }
+    return true;
+  }
+
+  for (let orderings = 1; ; orderings++) {
+    const stops = yield* orderExactly(distances, trek);
+    if (!stops) return undefined;
+    const round = { ...trek, stops };
+    const [bound, known] = [costOfRound(distances, round), measured.size];
+    if (!(yield* measureAll(legsOf(round)))) return undefined;
+    if (measured.size === known) return stops;
+    const gap = costOfRound(distances, round) / bound - 1;
+    if (orderings === 1 && gap > WIDEST_GAP) return undefined;
+    // Where the bounds are loose and searches quick, measuring all is cheaper than ordering again and again.
+    const foreseen = orderings + ORDERINGS_PER_GAP * gap;
+    const wholeTableWork = (searchWork * places ** 2) / measured.size;
+    const isLosing = foreseen > FREE_ORDERINGS && foreseen * orderingWork > wholeTableWork;
+    if (isLosing && !(yield* measureAll(everyLeg(trek)))) return undefined;
   }
 }
 
-export function legsOf({ start, end, stops }: Trek): [from: number, to: number][] {
+export function legsOf({ start, end, stops }: Trek): Leg[] {
   const arrivals = end === NOWHERE ? stops : [...stops, end];
   return arrivals.map((to, index) => [index === 0 ? start : stops[index - 1], to]);
 }
 
-function everyLeg({ start, end, stops }: Trek): [from: number, to: number][] {
+function everyLeg({ start, end, stops }: Trek): Leg[] {
   return stops.flatMap((stop) => [
     ...legsOf({ start, end, stops: [stop] }),
-    ...stops.filter((other) => other !== stop).map((other): [number, number] => [stop, other]),
+    ...stops.filter((other) => other !== stop).map((other): Leg => [stop, other]),
   ]);
 }
