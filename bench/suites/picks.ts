@@ -1,8 +1,8 @@
 import { grid, type Planner } from 'wayfleet';
 import { generate, randomCells } from 'wayfleet/generate';
 import { createEasystar } from '../peers/easystar.js';
-import { costOf } from '../support/inputs.js';
-import { checked, measure, printTable, type Row } from '../support/measure.js';
+import { costOf, pathLength } from '../support/inputs.js';
+import { checked, mean, measure, printTable, type Row } from '../support/measure.js';
 import { preparedPlanner } from '../support/runs.js';
 
 const ORDERS = 1000;
@@ -44,10 +44,18 @@ async function compare(moves: 4 | 8): Promise<Row> {
     one: solveAll(one),
     two: solveAll(two),
   });
+  const picked = orders[0].stops.map(({ at }) => at);
+  const cheapest = await one.matrix(picked);
+  const isLonger = picked.flatMap((from, row) =>
+    picked
+      .slice(0, row)
+      .map((to, column) => Number(pathLength(find(from, to) ?? []) > cheapest.get(row, column) + 1e-6)),
+  );
   await Promise.all([one.close(), two.close()]);
   return {
     moves,
     'easystarjs ms an order': times.peer / PEER_ORDERS,
+    'its % not cheapest': 100 * mean(isLonger),
     'wayfleet ms an order': times.one / ORDERS,
     ratio: times.peer / PEER_ORDERS / (times.one / ORDERS),
     'speed of two workers ÷ one': times.one / times.two,

@@ -1,3 +1,4 @@
+import { NumberList } from '../../core/number-list.js';
 import type { Steps } from '../../core/steps.js';
 import type { Distances } from './distances.js';
 
@@ -21,14 +22,16 @@ const SUBSETS_PER_STEP = 2048;
 export function* orderExactly(
   distances: Distances,
   { start, end, stops }: Trek,
+  scratch: NumberList = new NumberList(),
 ): Steps<number[] | undefined> {
   const count = stops.length;
   const everything = (1 << count) - 1;
   const legsInto = new Float64Array(count * count).map((_, pair) =>
     distances.between(stops[pair % count], stops[(pair / count) | 0]),
   );
-  // The cheapest way to visit a subset and end at one of its stops.
-  const cheapest = new Float64Array(count << count);
+  scratch.reserve(count << count);
+  // The cheapest way to visit a subset and end at one of its stops. Each entry is written before it is read.
+  const cheapest = scratch.values;
   for (const [last, stop] of stops.entries())
     cheapest[(count << last) + last] = distances.between(start, stop);
   for (let first = 1; first <= everything; first += SUBSETS_PER_STEP) {

@@ -1,3 +1,4 @@
+import { NumberList } from '../../core/number-list.js';
 import type { Steps } from '../../core/steps.js';
 import { Distances, NOWHERE, steadied } from './distances.js';
 import { costOfRound, orderExactly, type Trek } from './exact-round.js';
@@ -32,6 +33,7 @@ const ORDERING_WEIGHT = 1 / 200;
 export function* orderLazily(
   { places, bounds: matrix, isReversible, measure }: DearCosts,
   trek: Trek,
+  scratch: NumberList = new NumberList(),
 ): Steps<number[] | undefined> {
   for (let pair = 0; pair < matrix.length; pair++) matrix[pair] *= SAFE_SHARE;
   const distances = new Distances({ places, matrix });
@@ -56,7 +58,7 @@ export function* orderLazily(
   }
 
   for (let orderings = 1; ; orderings++) {
-    const stops = yield* orderExactly(distances, trek);
+    const stops = yield* orderExactly(distances, trek, scratch);
     if (!stops) return undefined;
     const round = { ...trek, stops };
     const [bound, known] = [costOfRound(distances, round), measured.size];
