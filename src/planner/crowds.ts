@@ -32,28 +32,36 @@ export class Crowds {
   gather(values: Float64Array, starts: readonly number[]): number[] {
     const order = starts.map((_, index) => index);
     let hasMembers = false;
-    for (const index of order) if (this.count(values, starts[index], index)) hasMembers = true;
+    for (const index of order) {
+      const query = readQuery(values, starts[index]);
+      const crowd = this.count(query, index, 0);
+      hasMembers ||= crowd !== undefined && this.isMember(query, crowd);
+    }
     if (!hasMembers) return order;
-    const ranks = starts.map((start, index) => this.place(values, start, index));
+    const ranks = starts.map((start, index) => {
+      const query = readQuery(values, start);
+      return this.place(query, start, this.crowdOf(query, 0), index);
+    });
     return order.sort((first, second) => ranks[first] - ranks[second]);
   }
 
-  /** Notes a trip, and returns whether its crowd now has members. Only trips of one `tier` are put together. */
-  count(values: Float64Array, start: number, rank: number, tier = 0): boolean {
+  /** Marks the record of one more trip, and returns the rank to run it at. Only trips of one `tier` are put together. */
+  admit(values: Float64Array, start: number, rank: number, tier: number): number {
     const query = readQuery(values, start);
-    const crowd = this.crowdOf(query, tier);
-    if (!crowd) return false;
-    crowd.area += this.rule.searchArea(values, query.from, query.goals);
-    crowd.rank = Math.min(crowd.rank, rank);
-    return this.isMember(query, crowd);
+    return this.place(query, start, this.count(query, rank, tier), rank);
   }
 
-  /** Marks the record of a trip that was counted, and returns the rank to run it at. */
-  place(values: Float64Array, start: number, rank: number, tier = 0): number {
-    const query = readQuery(values, start);
+  private count(query: Query, rank: number, tier: number): Crowd | undefined {
     const crowd = this.crowdOf(query, tier);
+    if (!crowd) return undefined;
+    crowd.area += this.rule.searchArea(query.values, query.from, query.goals);
+    crowd.rank = Math.min(crowd.rank, rank);
+    return crowd;
+  }
+
+  private place(query: Query, start: number, crowd: Crowd | undefined, rank: number): number {
     const isMember = crowd !== undefined && this.isMember(query, crowd);
-    setCrowd(values, start, isMember ? 'member' : crowd && this.allowsGuests ? 'guest' : undefined);
+    setCrowd(query.values, start, isMember ? 'member' : crowd && this.allowsGuests ? 'guest' : undefined);
     return crowd ? crowd.rank - (isMember ? HEAD_START : 0) : rank;
   }
 

@@ -52,14 +52,13 @@ export class TripFeed<Types extends MapTypes, Own extends TripTicket> extends Fe
     tier = 0,
   ): void {
     this.crowds ??= this.newCrowds();
-    this.crowds.count(record, start, rank, tier);
     this.add(
       version,
       ticket,
       record,
       start,
       recordEnd(record, start),
-      this.crowds.place(record, start, rank, tier),
+      this.crowds.admit(record, start, rank, tier),
     );
   }
 

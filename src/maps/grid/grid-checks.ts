@@ -8,6 +8,9 @@ import type { Movement } from './movement.js';
 
 /** Beyond this many opened cells, planning again is cheaper than checking a refusal. */
 const MOST_CELLS_TO_CHECK = 10_000;
+const ALL_SIDES = 0b1111;
+/** With more new walls than this, walking the whole path is cheaper than looking at each. */
+const MOST_BOXES_TO_CHECK = 16;
 
 /** Whether the path can be walked. With `blocked`, it is known to have been clear before those were built. */
 export function isPathClear(
@@ -15,13 +18,26 @@ export function isPathClear(
   { values, first, last }: GridPath['packed'],
   blocked?: readonly Box[],
 ): boolean {
+  if (!blocked || blocked.length > MOST_BOXES_TO_CHECK)
+    return areSegmentsClear(movement, values, first, last);
+  for (const box of blocked) {
+    // A segment can be near the box only if its ends are not both beyond one of its sides.
+    for (let position = first, before = ALL_SIDES; position >= last; position--) {
+      const sides = sidesBeyond(box, values[position], movement.size);
+      const isNear = (sides & before) === 0;
+      if (isNear && !areSegmentsClear(movement, values, Math.min(position + 1, first), position))
+        return false;
+      before = sides;
+    }
+  }
+  return true;
+}
+
+function areSegmentsClear(movement: Movement, points: Float64Array, first: number, last: number): boolean {
   for (let position = first; position >= last; position--) {
-    const from = values[position];
-    const to = values[Math.max(position - 1, last)];
-    if (blocked && !passesNear(blocked, from, to, movement.size)) continue;
-    if (!movement.fitsAt(pointX(from), pointY(from)) || !movement.fitsAt(pointX(to), pointY(to)))
-      return false;
-    if (position > last && !isSegmentClear(movement, from, to)) return false;
+    const point = points[position];
+    if (!movement.fitsAt(pointX(point), pointY(point))) return false;
+    if (position < first && !isSegmentClear(movement, points[position + 1], point)) return false;
   }
   return true;
 }
@@ -39,13 +55,12 @@ function isSegmentClear(movement: Movement, from: number, to: number): boolean {
   return cell === goal || followLine(movement, new Line(x, y, toX, toY)) < 0;
 }
 
-function passesNear(boxes: readonly Box[], from: number, to: number, size: number): boolean {
-  const [x, y, toX, toY] = [pointX(from), pointY(from), pointX(to), pointY(to)];
-  for (const { left, top, right, bottom } of boxes) {
-    const isBeside = (x + size <= left && toX + size <= left) || (x > right && toX > right);
-    if (!isBeside && !((y + size <= top && toY + size <= top) || (y > bottom && toY > bottom))) return true;
-  }
-  return false;
+/** A bit for each side of the box that a unit at the point is wholly beyond, from sign bits. */
+function sidesBeyond({ left, top, right, bottom }: Box, point: number, size: number): number {
+  const x = pointX(point);
+  const y = pointY(point);
+  const across = ((x + size - 1 - left) >>> 31) | (((right - x) >>> 31) << 1);
+  return across | (((y + size - 1 - top) >>> 31) << 2) | (((bottom - y) >>> 31) << 3);
 }
 
 /**
