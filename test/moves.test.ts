@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { graph, grid, plane } from 'wayfleet';
 import { plannerFor, scratchFolder, sharedPlanners, wayfleet } from './support/harness.js';
@@ -191,4 +192,14 @@ test('the command prints one line, and names the row of a bad agent', async () =
     status: 2,
     stderr: expect.stringMatching(/agents.csv: \w+ 4: agent 1 and agent 2: both have the goal/),
   });
+});
+
+test('on a map in metres, the command names places in metres, and it draws the paths', () => {
+  const map = file('floor.json', { kind: 'grid', rows: ['..#.', '..#.'], cellSize: 0.5, units: 'metres' });
+  const agents = (to) => file('robots.json', [{ id: '<r>', from: [0.25, 0.25], to }]);
+  expect(wayfleet(['moves', map, agents([1.75, 0.25])]).stderr).toMatch(
+    /the goal \[1.75, ?0.25\] cannot be reached from \[0.25, ?0.25\]/,
+  );
+  expect(wayfleet(['moves', map, agents([0.75, 0.75]), '--svg', file('moves.svg')]).status).toBe(0);
+  expect(readFileSync(file('moves.svg'), 'utf8')).toContain('&#60;r&#62;: 1');
 });

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import type { Command } from 'commander';
 import { isInputError, locate, problem } from '../core/errors.js';
 import { nameOf } from '../formats/files.js';
@@ -16,12 +17,14 @@ import {
   type SolverFlags,
   solverOptionsOf,
 } from './options.js';
+import { svgOption, writePicture } from './pictures.js';
 import { Site } from './site.js';
 import { countOf, formatColumns, formatNumber, idText, jsonLine, say } from './terminal.js';
 
 interface MovesFlags extends PoolFlags, SolverFlags {
   agents?: number;
   format: string;
+  svg?: string;
 }
 
 const REFUSALS = {
@@ -37,6 +40,7 @@ export function addMoves(program: Command): void {
     .argument('<agents>', 'a file of trips, or - for standard input')
     .option('--agents <count>', 'take only the first trips of the file', parseCount)
     .addOption(formatOption())
+    .addOption(svgOption("the agents' paths"))
     .action(moves);
   addMapFlags(addPoolFlags(addSolverFlags(command)));
 }
@@ -64,7 +68,9 @@ async function moves(mapPath: string, path: string, flags: MovesFlags): Promise<
     )
     .catch((error) => {
       if (!isInputError(error) || error.index === undefined) throw error;
-      throw locate(error, error.code, `${nameOf(path)}: ${entries[error.index].place}`);
+      const { trip, place } = entries[error.index];
+      error.message = site.wordedFor(trip, error.message);
+      throw locate(error, error.code, `${nameOf(path)}: ${place}`);
     })
     .finally(() => planner.close());
   const took = `${countOf(entries.length, 'agent')} in ${formatNumber((performance.now() - began) / 1000, 2)} s`;
@@ -83,6 +89,10 @@ async function moves(mapPath: string, path: string, flags: MovesFlags): Promise<
       ? formatColumns([['agent', 'steps', 'places'], ...rows])
       : jsonLine({ ...result, paths }),
   );
+  if (flags.svg) {
+    const names = entries.map(({ trip }) => trip.id);
+    await writePicture(flags.svg, site.map, { title: basename(mapPath), moves: result, names });
+  }
   const [sum, bound, makespan] = [result.sumOfCosts, result.lowerBound, result.makespan].map((value) =>
     formatNumber(value),
   );

@@ -1,4 +1,5 @@
 import { isObject } from '../core/checks.js';
+import { show } from '../core/errors.js';
 import type { AnyMap } from '../formats/any-map.js';
 import { readMap } from '../formats/read-map.js';
 import type { RouteLine } from '../formats/route-line.js';
@@ -57,6 +58,12 @@ export class Site {
       ...trip,
       ...Object.fromEntries(Object.entries(changed).filter(([, value]) => value !== undefined)),
     };
+  }
+
+  /** Puts the trip's own places into a message that names their cells. */
+  wordedFor({ from, to }: Trip<unknown>, message: string): string {
+    const own = new Map([from, to].map((place) => [show(this.placeIn(place)), show(place)]));
+    return message.replaceAll(/\[[^[\]]*\]/g, (cell) => own.get(cell) ?? cell);
   }
 
   problemIn(problem: TourProblem): TourProblem {

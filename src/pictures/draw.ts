@@ -1,15 +1,18 @@
 import { expected } from '../core/errors.js';
+import type { FoundMoves } from '../planner/moves/types.js';
 import type { Plan, TourProblem } from '../planner/tours/types.js';
 import { drawBackdrop } from './backdrop.js';
 import { sheetOf } from './map-sheets.js';
-import { type DrawnRoute, Overlay, placesOf } from './overlay.js';
+import { type DrawnRoute, Overlay, placesOf, routeAlong } from './overlay.js';
 import { type DrawableMap, type Sheet, type SheetPoint, sheetAround } from './sheet.js';
 import { element, picture, text } from './svg.js';
 
 export interface Drawing {
   title?: string | undefined;
   routes?: readonly DrawnRoute[] | undefined;
-  /** What the legend calls the routes. Their indexes by default. */
+  /** Collision-free moves, drawn as one route for each agent. */
+  moves?: FoundMoves<unknown> | undefined;
+  /** What the legend calls the routes or agents. Their indexes by default. */
   names?: readonly unknown[] | undefined;
   /** A plan needs its problem, which says where the stops are. */
   plan?: Plan<DrawnRoute> | undefined;
@@ -46,7 +49,7 @@ function sheetFor(map: DrawableMap | null, { routes = [], problem }: Drawing): S
 
 /** An SVG picture of a map, with any routes or plan on it. The map is `null` for a tour without one. */
 export function drawSvg(map: DrawableMap | null, drawing: Drawing = {}): string {
-  const { title = map?.kind ?? 'tour', routes, names = [], plan, problem } = drawing;
+  const { title = map?.kind ?? 'tour', routes, moves, names = [], plan, problem } = drawing;
   if (plan && !problem) throw expected('drawSvg: problem', 'the problem that the plan solves', problem);
   const sheet = sheetFor(map, drawing);
   const scale = MAP_SIDE / Math.max(sheet.width, sheet.height);
@@ -55,6 +58,7 @@ export function drawSvg(map: DrawableMap | null, drawing: Drawing = {}): string 
     (place) => sheet.pointOf(place)?.map((value) => value * scale) as SheetPoint | undefined,
   );
   if (routes) overlay.addRoutes(routes, names);
+  if (moves) overlay.addRoutes(moves.paths.map(routeAlong), names);
   if (plan && problem) overlay.addPlan(plan, problem);
   const { markup, patches } = drawBackdrop(map, sheet, scale);
   const swatches = Array.from(

@@ -63,6 +63,12 @@ export function placesOf(route: DrawnRoute): unknown[] {
   return points.length >= nodes.length ? points : nodes;
 }
 
+/** An agent's places, which may be points or ids, as a route that costs its steps. */
+export function routeAlong(places: readonly unknown[], index: number): DrawnRoute {
+  const path = { points: () => places as number[][] };
+  return { status: 'found', index, version: 0, expansions: 0, cost: places.length - 1, exact: false, path };
+}
+
 function costText(cost: number): string {
   return cost.toLocaleString('en', {
     maximumSignificantDigits: 6,

@@ -133,11 +133,15 @@ describe.skipIf(!CHROMIUM)('the playground', () => {
   });
 
   test('moves: a solution plays back, and a click follows an agent', async () => {
-    const { click, figure, expectFigure, expectMessage } = await play(YARD, 'Moves');
+    const { page, click, figure, expectFigure, expectMessage } = await play(YARD, 'Moves');
     await expectFigure('Agents').toBe(200);
     expect(await figure('Sum of costs')).toBeGreaterThan(await figure('Lower bound'));
     await click([5.5, 5.5]);
-    await expectMessage().toMatch(/Agent \d+ arrives after \d+ steps/);
+    await expectMessage().toMatch(/Agent \d+ goes/);
+    const [, x, y, toX, toY, steps, alone] = (await page.textContent('#message')).match(/\d+/g).map(Number);
+    const result = await (await plannerFor(grid(YARD))).moves([{ from: [x, y], to: [toX, toY] }]);
+    expect(alone).toBe(result.sumOfCosts);
+    expect(steps).toBeGreaterThanOrEqual(alone);
   });
 
   test('finds the shortest path on a plane as obstacles and the margin change', async () => {

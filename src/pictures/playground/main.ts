@@ -103,7 +103,7 @@ picker.onchange = (): void => {
   attempt(async () => file && choose(parseMap(await file.text())));
   picker.value = '';
 };
-const kind = choice('Kind', GENERATED_KINDS);
+const kind = choice('New map', GENERATED_KINDS);
 const size = slider('Size', [32, 512, 16], 128);
 const seed = slider('Seed', [1, 99], 1);
 const make = (): void =>

@@ -49,6 +49,16 @@ export function movesScene(stage: Stage): Scene {
     say('No two agents collide.');
   });
 
+  const describeFollowed = stage.whenIdle(async () => {
+    const path = solution?.paths[followed];
+    if (!path) return;
+    const [agent, from, to] = [followed, path[0], path.at(-1)];
+    const { lowerBound } = await stage.planner.moves([{ from, to }]);
+    say(
+      `Agent ${agent} goes from ${from} to ${to} in ${path.length - 1} steps. Alone it would take ${lowerBound}.`,
+    );
+  });
+
   function pointNow(path: unknown[]): [number, number] {
     const [from, to] = [0, 1].map((ahead) =>
       stage.pointOf(path[Math.min(Math.floor(time) + ahead, path.length - 1)]),
@@ -68,7 +78,7 @@ export function movesScene(stage: Stage): Scene {
         .map(pointNow)
         .map((point) => Math.hypot(point[0] - x, point[1] - y));
       followed = distances.indexOf(Math.min(...distances));
-      say(`Agent ${followed} arrives after ${(solution?.paths[followed]?.length ?? 1) - 1} steps.`);
+      describeFollowed();
     },
     frame(seconds) {
       if (!solution) return;

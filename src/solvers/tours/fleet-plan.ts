@@ -3,8 +3,8 @@ import type { Distances } from './distances.js';
 import { hasDeadlines, type Solution, type TourModel, withSlack } from './model.js';
 import { Round } from './round.js';
 
-/** The share of good positions that an insertion overlooks, which varies the plans it builds. */
-const BLINK_RATE = 0.01;
+/** Insertions overlook about one good position in this many, which varies the plans they build. */
+const BLINK_INTERVAL = 100;
 const NEIGHBOURS_TO_ASK = 15;
 
 /** With so few stops, every round is tried. */
@@ -24,6 +24,7 @@ export class FleetPlan {
   private readonly saved: { round: Round; stops: number[]; cost: number }[] = [];
   private iteration = 0;
   private insertion = 0;
+  private untilBlink = BLINK_INTERVAL;
   private bestRound: Round | undefined;
   private bestPosition = 0;
   private bestCost = Infinity;
@@ -85,15 +86,14 @@ export class FleetPlan {
     this.bestCost = Infinity;
     for (let index = 0; index < Math.min(neighbours.length, NEIGHBOURS_TO_ASK); index++) {
       const round = this.roundOf[neighbours[index]];
-      if (round && round.triedFor !== this.insertion) this.tryRound(round, stop);
+      if (round) this.consider(round, stop);
     }
     if (!this.bestRound || this.model.stops <= FEW_STOPS) {
-      for (const round of this.rounds)
-        if (round.stops > 0 && round.triedFor !== this.insertion) this.tryRound(round, stop);
+      for (const round of this.rounds) if (round.stops > 0) this.consider(round, stop);
     }
     for (let fleet = 0; fleet < this.fleetRounds.length; fleet++) {
       const idle = this.idleRound(fleet);
-      if (idle) this.tryRound(idle, stop);
+      if (idle) this.consider(idle, stop);
     }
     const round = this.bestRound as Round | undefined;
     if (!round) return false;
@@ -107,6 +107,12 @@ export class FleetPlan {
     const used = this.rounds.filter(({ stops }) => stops > 0);
     const rounds = used.map((round) => ({ fleet: round.fleetIndex, stops: round.list() }));
     return { cost: used.reduce((sum, { cost }) => sum + cost, 0), exact: false, rounds };
+  }
+
+  private blinks(): boolean {
+    if (this.untilBlink-- > 0) return false;
+    this.untilBlink = this.random.below(2 * BLINK_INTERVAL);
+    return true;
   }
 
   private save(round: Round): void {
@@ -126,9 +132,13 @@ export class FleetPlan {
     return round;
   }
 
-  private tryRound(round: Round, stop: number): void {
+  private consider(round: Round, stop: number): void {
+    if (round.triedFor === this.insertion) return;
     round.triedFor = this.insertion;
-    if (!round.isFeasible || !round.hasRoomFor(stop)) return;
+    if (round.isFeasible && round.hasRoomFor(stop)) this.tryRound(round, stop);
+  }
+
+  private tryRound(round: Round, stop: number): void {
     const { distances, model, isTimed, isSymmetric } = this;
     const { places, legs, leaves, deadlines } = round;
     const pace = 1 / model.speed;
@@ -154,7 +164,7 @@ export class FleetPlan {
         const isInTime =
           !isTimed || (begins <= closes && begins + service + pace * onward <= deadlines[position + 1]);
         // The first plan overlooks nothing, and no plan overlooks a stop's only chance.
-        if (isInTime && (this.iteration === 0 || !this.bestRound || this.random.fraction() >= BLINK_RATE)) {
+        if (isInTime && (this.iteration === 0 || !this.bestRound || !this.blinks())) {
           this.bestCost = bestCost = cost;
           this.bestRound = round;
           this.bestPosition = position;

@@ -11,7 +11,7 @@ const MEAN_REMOVED = 12;
 const LONGEST_STRING = 10;
 /** Temperatures, as shares of the usual cost from a stop to its near neighbours. */
 const HOTTEST = 2.5;
-const COLDEST = 0.08;
+const COLDEST = 0.05;
 const UNSERVED_TO_RETRY = 8;
 const ITERATIONS_PER_CHECK = 16;
 
@@ -60,7 +60,9 @@ export class FleetSearch {
   *run(budget: Budget): Steps<Solution> {
     const { plan, random, stops } = this;
     const usualCost = yield* this.findNeighbours();
-    for (const stop of this.sorted([...stops], this.orderings[4])) {
+    for (const stop of stops.toSorted(
+      (first, second) => this.orderings[4][first] - this.orderings[4][second],
+    )) {
       if (!plan.insert(stop, this.neighbours[stop])) this.unserved.push(stop);
       if (budget.shouldPause()) yield;
     }
@@ -97,7 +99,8 @@ export class FleetSearch {
     random.shuffle(waiting);
     const ordering = this.orderings[random.below(this.orderings.length + 4)];
     const left: number[] = [];
-    for (const stop of ordering ? this.sorted(waiting, ordering) : waiting) {
+    if (ordering) sortFew(waiting, ordering);
+    for (const stop of waiting) {
       if (!plan.insert(stop, this.neighbours[stop]) && left.push(stop) > retried) break;
       // Insertions only add cost, so a plan that is too dear already stays so.
       if (retried === 0 && plan.costChange() > allowance) break;
@@ -109,10 +112,6 @@ export class FleetSearch {
     }
     if (retried > 0) unserved.splice(0, retried, ...left);
     return change;
-  }
-
-  private sorted(stops: number[], keys: Float64Array): number[] {
-    return stops.sort((first, second) => keys[first] - keys[second]);
   }
 
   private removeStrings(seed: number, removed: number[]): void {
@@ -166,5 +165,15 @@ export class FleetSearch {
       return this.neighbours[stop].slice(0, 8).reduce((sum, other) => sum + apart(other), 0) / 8;
     });
     return costs.reduce((sum, cost) => sum + cost, 0) / stops.length;
+  }
+}
+
+/** An insertion sort, which on a dozen stops is several times faster than `sort`. */
+function sortFew(stops: number[], keys: Float64Array): void {
+  for (let index = 1; index < stops.length; index++) {
+    const stop = stops[index];
+    let hole = index;
+    for (; hole > 0 && keys[stops[hole - 1]] > keys[stop]; hole--) stops[hole] = stops[hole - 1];
+    stops[hole] = stop;
   }
 }
