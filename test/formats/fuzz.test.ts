@@ -215,3 +215,14 @@ test.each(SAMPLES.map(([read, name, content]) => [name, read, content]))(
     }
   },
 );
+
+test('a workbook with a stray byte after its end gives its rows', { timeout: 10_000 }, async () => {
+  const bytes = Buffer.concat([
+    workbook([
+      ['from', 'to'],
+      ['a', 2],
+    ]),
+    Buffer.from('\n'),
+  ]);
+  expect(await readTrips(file('tail.xlsx', bytes))).toEqual([{ from: 'a', to: '2' }]);
+});
