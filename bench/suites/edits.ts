@@ -3,6 +3,7 @@ import { generate, randomCells } from 'wayfleet/generate';
 import { measure, printTable, type Row } from '../support/measure.js';
 
 const EDITS = 200;
+const REPORTED_EDITS = [2000, 6000, 10_000, 20_000, 30_000];
 
 /** Edits one cell and submits a trip, which is when the snapshot catches up. Only those two calls are timed. */
 async function editRun(size: number): Promise<{ run(): Promise<object>; close(): Promise<void> }> {
@@ -24,25 +25,31 @@ async function editRun(size: number): Promise<{ run(): Promise<object>; close():
   return { run, close: () => planner.close() };
 }
 
-async function memoryOverTime(): Promise<Row> {
+async function memoryOverTime(): Promise<Row[]> {
   const map = generate('dungeon', { size: 1024 });
   const nextCell = randomCells(map);
   const planner = await createPlanner(map, { workers: 2 });
   await planner.prepared();
-  const row: Row = { 'after edits': 'process MiB' };
-  for (let count = 1; count <= 10_000; count++) {
+  const rows: Row[] = [];
+  for (let count = 1; count <= Math.max(...REPORTED_EDITS); count++) {
     planner.edit([count % 2 ? { block: nextCell() } : { open: [count % 1024, (7 * count) % 1024] }]);
     const batch = planner.routes([{ from: nextCell(), to: nextCell() }]);
     if (count % 10 === 0) await batch;
     if (count % 500 === 0) await planner.prepared();
-    if (count % 2000 === 0) row[count] = process.memoryUsage().rss / 2 ** 20;
+    if (!REPORTED_EDITS.includes(count)) continue;
+    const { sharedBytes, requestBytes, scratchBytes } = planner.stats().memory;
+    rows.push({
+      edits: count,
+      'planner MiB': (sharedBytes + requestBytes + scratchBytes) / 2 ** 20,
+      'process MiB': process.memoryUsage().rss / 2 ** 20,
+    });
   }
   await planner.close();
-  return row;
+  return rows;
 }
 
 export async function run(): Promise<void> {
-  printTable('Memory over edits and batches at 1024 × 1024', [await memoryOverTime()]);
+  printTable('Memory over edits and batches at 1024 × 1024', await memoryOverTime());
   const [small, large] = [await editRun(512), await editRun(4096)];
   const times = await measure({ small: small.run, large: large.run });
   await Promise.all([small.close(), large.close()]);
