@@ -21,7 +21,8 @@ test('load reports each worker count, and draws them with the name escaped', () 
   expect(result.lines().map(({ workers }) => workers)).toEqual([1, 2]);
   for (const { routesPerSecond, answeredByNextFrame, latencyMs, memoryBytes } of result.lines()) {
     expect(answeredByNextFrame).toBeGreaterThan(0);
-    expect(routesPerSecond).toBeLessThanOrEqual(answeredByNextFrame * 20 * 61);
+    // The clock may start late in the frame before the first, so 30 frames can take the time of 29.
+    expect(routesPerSecond).toBeLessThanOrEqual(answeredByNextFrame * 20 * 60 * (30 / 28));
     expect(latencyMs.p99).toBeGreaterThanOrEqual(latencyMs.p50);
     expect(memoryBytes).toBeGreaterThan(96 * 64);
   }
