@@ -60,20 +60,17 @@ export class Estimate {
     this.perShortSide = unit * (shape === 'octile' ? layout.lengths[1] - STRAIGHT : STRAIGHT);
     this.curve = shape === 'euclidean' || shape === 'squared' ? shape : undefined;
     this.isAdmissible = shape !== 'squared' && (shape !== 'manhattan' || moves === 4);
-    this.nearness = this.landmarks && !heuristic ? this.landmarks.nearness : NO_LANDMARKS;
-    for (let coordinate = this.nearness === NO_LANDMARKS ? X : 0; coordinate <= Y; coordinate++)
-      this.span(goals, coordinate);
+    this.span(goals, X);
+    this.span(goals, Y);
+    // Until these two are set, `at` gives the direct way, which is what a link's exit needs.
+    this.nearness = NO_LANDMARKS;
+    this.byLink = Infinity;
+    this.byLink = this.leastByLink();
+    if (!this.landmarks || heuristic) return;
+    this.nearness = this.landmarks.nearness;
+    for (let landmark = 0; landmark < LANDMARKS; landmark++) this.span(goals, landmark);
     this.goalCost = Infinity;
     for (const goal of goals) this.goalCost = Math.min(this.goalCost, this.costs[goal & this.costMask]);
-    const { linkEnds, linkCosts } = view.arrays;
-    this.byLink = Infinity;
-    for (let link = 0; link < linkCosts.length; link++) {
-      const exit = linkEnds[2 * link + 1];
-      this.byLink = Math.min(
-        this.byLink,
-        STRAIGHT * linkCosts[link] + this.direct(layout.xOf(exit), layout.yOf(exit)),
-      );
-    }
   }
 
   /** Small enough to be inlined, so that the double is not boxed on its way out of `measure`. */
@@ -82,22 +79,44 @@ export class Estimate {
     return this.measured;
   }
 
+  /**
+   * The landmarks' part makes no calls: V8 would not inline them after many searches without landmarks.
+   * There `Math.abs` and `Math.max` are done by sign bits, since as branches they would be mispredicted.
+   */
   private measure(cell: number, x: number, y: number): void {
     const { nearness, middles, radii } = this;
-    this.measured = Math.min(this.direct(x, y), this.byLink);
+    const across = Math.max(Math.abs(x - middles[X]) - radii[X], 0);
+    const down = Math.max(Math.abs(y - middles[Y]) - radii[Y], 0);
+    const direct =
+      this.curve === undefined
+        ? this.perLongSide * Math.max(across, down) + this.perShortSide * Math.min(across, down)
+        : this.curved(across * across + down * down);
+    this.measured = Math.min(direct, this.byLink);
     if (nearness === NO_LANDMARKS) return;
-    // Two cells are at least as far apart as their distances to a landmark differ. A loop would cost as much again.
+    // Two cells are at least as far apart as their distances to a landmark differ.
     const row = LANDMARKS * cell;
-    let even = widen(0, nearness[row] - middles[0], radii[0]);
-    let odd = widen(0, nearness[row | 1] - middles[1], radii[1]);
-    even = widen(even, nearness[row | 2] - middles[2], radii[2]);
-    odd = widen(odd, nearness[row | 3] - middles[3], radii[3]);
-    even = widen(even, nearness[row | 4] - middles[4], radii[4]);
-    odd = widen(odd, nearness[row | 5] - middles[5], radii[5]);
-    even = widen(even, nearness[row | 6] - middles[6], radii[6]);
-    odd = widen(odd, nearness[row | 7] - middles[7], radii[7]);
+    let bound = 0;
+    for (let landmark = 0; landmark < LANDMARKS; landmark += 2) {
+      const first = (nearness[row | landmark] - middles[landmark]) | 0;
+      const second = (nearness[row | landmark | 1] - middles[landmark | 1]) | 0;
+      const firstGap = ((first ^ (first >> 31)) - (first >> 31) - radii[landmark]) | 0;
+      const secondGap = ((second ^ (second >> 31)) - (second >> 31) - radii[landmark | 1]) | 0;
+      const gap = (firstGap - ((firstGap - secondGap) & ((firstGap - secondGap) >> 31))) | 0;
+      bound = (bound - ((bound - gap) & ((bound - gap) >> 31))) | 0;
+    }
     const ends = this.tilt * (this.goalCost - this.costs[cell & this.costMask]);
-    this.measured = Math.max(this.measured, this.landmarkUnit * widen(even, odd, 0) + ends);
+    this.measured = Math.max(this.measured, this.landmarkUnit * bound + ends);
+  }
+
+  private leastByLink(): number {
+    const { layout } = this;
+    const { linkEnds, linkCosts } = this.view.arrays;
+    let least = Infinity;
+    for (let link = 0; link < linkCosts.length; link++) {
+      const exit = linkEnds[2 * link + 1];
+      least = Math.min(least, STRAIGHT * linkCosts[link] + this.at(exit, layout.xOf(exit), layout.yOf(exit)));
+    }
+    return least;
   }
 
   private span(goals: readonly number[], coordinate: number): void {
@@ -118,21 +137,7 @@ export class Estimate {
     this.radii[coordinate] = most - this.middles[coordinate];
   }
 
-  private direct(x: number, y: number): number {
-    const across = widen(0, x - this.middles[X], this.radii[X]);
-    const down = widen(0, y - this.middles[Y], this.radii[Y]);
-    if (this.curve !== undefined) return this.curved(across * across + down * down);
-    const longer = widen(across, down, 0);
-    return this.perLongSide * longer + this.perShortSide * (across + down - longer);
-  }
-
   private curved(squared: number): number {
     return this.perLongSide * (this.curve === 'squared' ? squared : Math.sqrt(squared));
   }
 }
-
-/** `max(bound, |difference| - radius)`, by sign bits: as branches, these would be mispredicted. */
-const widen = (bound: number, difference: number, radius: number): number => {
-  const excess = ((difference ^ (difference >> 31)) - (difference >> 31) - radius - bound) | 0;
-  return (bound + (excess & ~(excess >> 31))) | 0;
-};
