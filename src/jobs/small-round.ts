@@ -47,7 +47,8 @@ class RoundPlanner {
       return this.route(item, from, to);
     };
     answers.length = result.length = 0;
-    const bounds = this.searcher().lowerBounds?.(item.subarray(HEADER)) ?? new Float64Array(places ** 2);
+    const bounds = this.searcher().lowerBounds?.(item.subarray(HEADER));
+    if (!bounds) return undefined;
     const trek = { start, end, stops: Array.from({ length: stopCount }, (_, stop) => stop) };
     const stops = yield* orderLazily({ places, bounds, isReversible, measure }, trek, this.scratch);
     if (!stops) return undefined;
