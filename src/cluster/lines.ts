@@ -14,10 +14,10 @@ export function batchesOn(planner: Planner): Batches {
       for await (const plan of planner.tours(problems, { ...options, ordered: true }))
         yield plan.error ? plan : { ...mapLegs(plan, toRouteLine), index: plan.index };
     },
-    async *evaluations(plans) {
+    async *evaluations(plans, options) {
       let index = 0;
       for await (const { problem, rounds } of plans) {
-        yield await planner.evaluate(problem, rounds).then(
+        yield await planner.evaluate(problem, rounds, options).then(
           (plan) => ({ ...mapLegs(plan, toRouteLine), index }),
           (error) => {
             if (!isInputError(error)) throw error;

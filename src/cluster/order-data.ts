@@ -1,4 +1,5 @@
 import { type Fields, isObject } from '../core/checks.js';
+import { endsOf } from '../planner/tours/replanning/driven-legs.js';
 import type { Plan } from '../planner/tours/types.js';
 
 /** Changes the objects of a list. Whatever has another shape is left for the planner to refuse. */
@@ -6,11 +7,11 @@ function mapObjects(list: unknown, change: (entry: Fields) => Fields): unknown {
   return Array.isArray(list) ? list.map((entry) => (isObject(entry) ? change(entry) : entry)) : list;
 }
 
-/** Rounds without the legs and data that a plan's own have, and that no server reads. */
+/** Rounds without the paths and data that a plan's own have, and that no server reads. */
 export function bareRounds(rounds: unknown): unknown {
   return mapObjects(rounds, (round) => ({
     ...round,
-    legs: undefined,
+    legs: mapObjects(round.legs, (leg) => ({ cost: leg.cost, distance: leg.distance, points: endsOf(leg) })),
     stops: mapObjects(round.stops, (visit) => ({ ...visit, data: undefined })),
   }));
 }

@@ -91,7 +91,10 @@ export async function createCluster<Model extends AnyMap | null>(
   async function* run<Line>(
     kind: Chunk['kind'],
     source: Source<unknown>,
-    { signal, ...rest }: { signal?: unknown; initial?: unknown; timeLimitMs?: number | undefined } = {},
+    {
+      signal,
+      ...rest
+    }: { signal?: unknown; initial?: unknown; now?: unknown; timeLimitMs?: number | undefined } = {},
   ): AsyncGenerator<Line> {
     const channel = new BoundedChannel<Buffer>(jobsInFlight, true);
     const data = new OrderData();
@@ -130,7 +133,7 @@ export async function createCluster<Model extends AnyMap | null>(
   return {
     routes: (trips, batchOptions) => run<RouteLine>('routes', trips, batchOptions),
     tours: (problems, solverOptions) => run<TourLine>('tours', problems, solverOptions),
-    evaluations: (plans) => run<TourLine>('evaluations', plans),
+    evaluations: (plans, dayOptions) => run<TourLine>('evaluations', plans, dayOptions),
     close() {
       closing.abort(new WayfleetError('closed', 'the cluster is closed'));
       closed ??= dispatcher.close();

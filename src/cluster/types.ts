@@ -2,7 +2,7 @@ import type { WayfleetError } from '../core/errors.js';
 import type { RouteLine } from '../formats/types.js';
 import type { Trip } from '../jobs/types.js';
 import type { BatchOptions, Giving } from '../planner/routes/types.js';
-import type { GivenRound, Plan, TourOptions, TourProblem, Violation } from '../planner/tours/types.js';
+import type { EvaluateOptions, GivenRound, Plan, TourOptions, TourProblem } from '../planner/tours/types.js';
 
 /** What senders and servers both take. */
 export interface LinkOptions {
@@ -15,7 +15,7 @@ export type Source<Item> = Iterable<Item> | AsyncIterable<Item>;
 
 /** A plan as plain data, or the error in its place, with the problem's position in its batch. */
 export type TourLine = { index: number } & (
-  | (Plan<RouteLine> & { violations?: Violation[]; error?: undefined })
+  | (Plan<RouteLine> & { error?: undefined })
   | { name?: string; error: WayfleetError }
 );
 
@@ -34,6 +34,7 @@ export interface Batches<Place = unknown> {
   /** As `tours`, but each line is the plan that the given rounds make, with its `violations`. */
   evaluations(
     plans: Source<{ problem: TourProblem<Place>; rounds: readonly GivenRound[] }>,
+    options?: EvaluateOptions,
   ): AsyncGenerator<TourLine>;
 }
 

@@ -1,11 +1,13 @@
-import { isObject } from '../core/checks.js';
+import { checkFields } from '../core/checks.js';
 import { checking, expected } from '../core/errors.js';
 import type { Trip } from '../jobs/types.js';
 import { sourceOf } from './content.js';
+import { MAP_OPTIONS } from './maps/map-options.js';
 import { mapIn } from './maps/read-map.js';
 import { problemsIn } from './problems/problems.js';
 import { tripsIn } from './problems/trips.js';
 import type { Source } from './source.js';
+import { PROBLEM_OPTIONS, TABLE_OPTIONS } from './tables/table-options.js';
 import type {
   AnyMap,
   ContentOptions,
@@ -21,9 +23,10 @@ function open<Options>(
   request: string,
   content: unknown,
   options: Options & ContentOptions,
+  known: readonly string[],
 ): [Source, Options] {
   return checking('invalid-option', request, () => {
-    if (!isObject(options as unknown)) throw expected('options', 'an object', options);
+    checkFields(options, ['name', 'load', ...known]);
     const { name, load, ...others } = options;
     if (name !== undefined && typeof name !== 'string') throw expected('name', "a file's name", name);
     if (load !== undefined && typeof load !== 'function') throw expected('load', 'a function', load);
@@ -36,7 +39,10 @@ export async function parseMap<Word extends string = 'wall'>(
   content: FileContent,
   options: ReadMapOptions<Word> & ContentOptions = {},
 ): Promise<AnyMap> {
-  return mapIn(...open<ReadMapOptions>('parseMap', content, options as ReadMapOptions), 'parseMap');
+  return mapIn(
+    ...open<ReadMapOptions>('parseMap', content, options as ReadMapOptions, MAP_OPTIONS),
+    'parseMap',
+  );
 }
 
 /** Like `readTrips`, for a file's bytes, text or parsed JSON. It works in browsers too. */
@@ -44,7 +50,7 @@ export async function parseTrips<Place = never>(
   content: FileContent,
   options: TableOptions & ContentOptions = {},
 ): Promise<Trip<Place>[]> {
-  return tripsIn(...open<TableOptions>('parseTrips', content, options));
+  return tripsIn(...open<TableOptions>('parseTrips', content, options, TABLE_OPTIONS));
 }
 
 /** Like `readProblems`, for a file's bytes, text or parsed JSON. It works in browsers too. */
@@ -52,7 +58,7 @@ export async function parseProblems<Place = never>(
   content: FileContent,
   options: StopTableOptions & ContentOptions = {},
 ): Promise<ProblemEntry<Place>[]> {
-  return problemsIn(...open<StopTableOptions>('parseProblems', content, options)) as Promise<
+  return problemsIn(...open<StopTableOptions>('parseProblems', content, options, PROBLEM_OPTIONS)) as Promise<
     ProblemEntry<Place>[]
   >;
 }

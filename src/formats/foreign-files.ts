@@ -1,3 +1,4 @@
+import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-browser.js';
 import { isObject } from '../core/checks.js';
 import { inputError, type WayfleetError } from '../core/errors.js';
 
@@ -73,11 +74,6 @@ const KINDS: readonly (readonly [start: RegExp, kind: string, advice: string])[]
   [/^\xd0\xcf.\xe0\xa1\xb1/s, 'an old Excel workbook (.xls), or a protected one', `${TO_TABLE}, unprotected`],
   [/^PK.{28}mimetype.*opendocument/s, 'an OpenDocument file (.ods)', TO_TABLE],
   [/^(?:7z\xbc\xaf|Rar!\W|BZh\d1AY|\xfd7zXZ|\(\xb5\/\xfd|.{257}ustar[\0 ])/s, 'an archive', UNPACK],
-  [
-    /^(?:\xff\xfe|\xfe\xff|(?:[\t-~]\0){4}|(?:\0[\t-~]){4})/,
-    'UTF-16 text',
-    'export it as UTF-8 text or .xlsx',
-  ],
 ];
 
 /** Kinds whose first bytes may say too little. */
@@ -104,8 +100,15 @@ export function foreignKind(kind: string, advice: string): WayfleetError {
   return inputError(`this is ${kind}, which wayfleet does not read; ${advice}`);
 }
 
+export function notAMap(): WayfleetError {
+  return inputError(
+    'this is not a map; wayfleet opens its own map files, OpenStreetMap extracts, GeoJSON, Tiled, ROS and Moving AI maps, DIMACS graphs, PNG and PGM images, tables of edges, and grids drawn in text',
+  );
+}
+
 function startOf(bytes: Uint8Array): string {
-  return String.fromCharCode(...bytes.subarray(0, HEAD_BYTES)).replace(/^\xef\xbb\xbf/, '');
+  const head = bytes.subarray(0, HEAD_BYTES);
+  return getBOMEncoding(head) ? legacyHookDecode(head) : String.fromCharCode(...head);
 }
 
 /** Nothing if this is not the start of an OpenStreetMap extract. */
@@ -141,6 +144,10 @@ export function refuseBinary(bytes: Uint8Array): void {
   const start = startOf(bytes);
   if (/^(?:\x89PNG|P5\s+[#\d])/.test(start))
     throw inputError('this is an image, which is read only as a map with the ending .png or .pgm');
+  if (/^(?:(?:[\t-~]\0){4}|(?:\0[\t-~]){4})/.test(start))
+    throw inputError(
+      'this is UTF-16 text without a byte-order mark; name it with --encoding utf-16le or utf-16be',
+    );
   if (start.includes('\0')) throw foreignKind('a binary file of an unknown kind', TO_DATA);
 }
 

@@ -1,6 +1,5 @@
 import { inputError } from '../core/errors.js';
-import { MOST_FILE_BYTES, openBytes, type Source, tooLarge } from './source.js';
-import { utf8Decoder } from './text.js';
+import { MOST_FILE_BYTES, openText, type Source, tooLarge } from './source.js';
 
 export interface LineBlock {
   /** The number of the first line, from 1. */
@@ -65,15 +64,11 @@ export class LineReader implements AsyncIterable<LineBlock> {
   }
 
   private async *read(source: Source): AsyncGenerator<string> {
-    const decode = utf8Decoder();
     let endedInReturn = false;
-    for await (const chunk of openBytes(source)) {
-      this.bytesRead += chunk.length;
-      const text = decode(chunk, false);
+    for await (const text of openText(source, false, (count) => (this.bytesRead += count))) {
       // A chunk may end between the two characters of a line break.
       yield withLineFeeds(endedInReturn && text.startsWith('\n') ? text.slice(1) : text);
       endedInReturn = text.endsWith('\r');
     }
-    yield decode(undefined, true);
   }
 }

@@ -1,7 +1,7 @@
 import { inputError, locate, type WayfleetError } from '../core/errors.js';
 import { joinBytes } from './bytes.js';
 import { refuseForeign, refuseMarkupOrBinary } from './foreign-files.js';
-import { decodeText } from './text.js';
+import { checkEncoding, decodeText, textDecoder } from './text.js';
 
 /** All that a reader knows of where its bytes come from. */
 export interface Source {
@@ -9,6 +9,8 @@ export interface Source {
   readonly name: string;
   /** Whoever writes it may be waiting for an answer, so a reader must not wait for more than it needs. */
   readonly isInteractive?: boolean;
+  /** For text that is neither UTF-8 nor marked by a byte-order mark. */
+  readonly encoding?: string | undefined;
   /** From the start, and already unpacked if the name ends in `.gz`. */
   chunks(): AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
   /** The bytes that it takes as stored, where that is known before reading. */
@@ -45,12 +47,38 @@ export function endingOf(name: string): string {
   return /(?<=.)\.[^.]*$/.exec(baseNameOf(name).toLowerCase().replace(/\.gz$/, ''))?.[0] ?? '';
 }
 
+/** The source, and those that it refers to, read in the encoding that the options name. */
+export function withEncoding(source: Source, { encoding: label }: { encoding?: unknown }): Source {
+  const encoding = checkEncoding(label);
+  if (encoding === undefined) return source;
+  return { ...source, encoding, beside: (reference) => withEncoding(source.beside(reference), { encoding }) };
+}
+
+/** Its text, piece by piece. Whether a named encoding applies shows only in the whole of it. */
+export async function* openText(
+  source: Source,
+  isMap = false,
+  onBytes?: (count: number) => void,
+): AsyncGenerator<string> {
+  if (source.encoding) {
+    const bytes = await readBytes(source, isMap);
+    onBytes?.(bytes.length);
+    return yield decodeText(bytes, source.encoding);
+  }
+  const decode = textDecoder();
+  for await (const chunk of openBytes(source, isMap)) {
+    onBytes?.(chunk.length);
+    yield decode(chunk, false);
+  }
+  yield decode(undefined, true);
+}
+
 /** Only a map, or a part of one, may be XML or an image. */
 export async function* openBytes(source: Source, isMap = false): AsyncGenerator<Uint8Array> {
   let isFirst = true;
   for await (const chunk of source.chunks()) {
     if (isFirst) refuseForeign(chunk, endingOf(source.name));
-    if (isFirst && !isMap) refuseMarkupOrBinary(chunk);
+    if (isFirst && !isMap && !source.encoding?.startsWith('utf-16')) refuseMarkupOrBinary(chunk);
     isFirst = false;
     yield chunk;
   }
@@ -73,5 +101,5 @@ export function tooLarge(): WayfleetError {
 }
 
 export async function readText(source: Source, isMap = false): Promise<string> {
-  return decodeText(await readBytes(source, isMap));
+  return decodeText(await readBytes(source, isMap), source.encoding);
 }

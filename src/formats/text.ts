@@ -1,23 +1,51 @@
-import { inputError, messageOf, WayfleetError } from '../core/errors.js';
+import { getBOMEncoding, normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding-browser.js';
+import { expected, inputError, messageOf, WayfleetError } from '../core/errors.js';
 import { refuseBinary } from './foreign-files.js';
 
-/** Decodes one file piece by piece. */
-export function utf8Decoder(): (bytes: Uint8Array | undefined, isLast: boolean) => string {
-  const decoder = new TextDecoder('utf-8', { fatal: true });
-  return (bytes, isLast) => {
+/** Decodes one file piece by piece. A byte-order mark names its encoding, or else `label` does. */
+export function textDecoder(label = 'utf-8'): (bytes: Uint8Array | undefined, isLast: boolean) => string {
+  let decoder: InstanceType<typeof TextDecoder> | undefined;
+  let line = 1;
+  return (bytes = new Uint8Array(0), isLast = false) => {
+    decoder ??= new TextDecoder(getBOMEncoding(bytes) ?? label, { fatal: true });
     try {
-      return decoder.decode(bytes, { stream: !isLast });
+      const text = decoder.decode(bytes, { stream: !isLast });
+      if (!isLast) line += countLineFeeds(text);
+      return text;
     } catch {
-      throw inputError('this is not UTF-8 text; save it with the UTF-8 encoding');
+      // The piece may begin in the middle of a character.
+      const text = new TextDecoder(decoder.encoding).decode(bytes).replace(line > 1 ? /^\ufffd+/ : '', '');
+      line += splitLines(text.split('\ufffd', 1)[0]).length - 1;
+      throw inputError(
+        `line ${line}: this is not ${decoder.encoding.toUpperCase()} text; save it as UTF-8 ("CSV UTF-8" in Excel), or name its encoding, as with --encoding windows-1252`,
+      );
     }
   };
 }
 
-export function decodeText(bytes: Uint8Array): string {
-  refuseBinary(bytes);
-  const text = utf8Decoder()(bytes, true);
+function countLineFeeds(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++;
+  return count;
+}
+
+export function checkEncoding(label: unknown): string | undefined {
+  const name = typeof label === 'string' ? normalizeEncoding(label) : null;
+  if (label === undefined || (name && name !== 'replacement')) return name ?? undefined;
+  throw expected('encoding', 'the name of an encoding, such as "windows-1252"', label);
+}
+
+/** `encoding` is for a file that is not UTF-8, since one command may read files of both kinds. */
+export function decodeText(bytes: Uint8Array, encoding?: string): string {
+  const isUtf8 = encoding === undefined || (!encoding.startsWith('utf-16') && isValidUtf8(bytes));
+  if (isUtf8) refuseBinary(bytes);
+  const text = textDecoder(isUtf8 ? undefined : encoding)(bytes, true);
   if (!/\S/.test(text)) throw inputError('the file is empty');
   return text;
+}
+
+function isValidUtf8(bytes: Uint8Array): boolean {
+  return !new TextDecoder().decode(bytes).includes('\ufffd');
 }
 
 export function splitLines(text: string): string[] {

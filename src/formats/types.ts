@@ -67,6 +67,8 @@ export interface ReadMapOptions<Word extends string = 'wall'> {
   positionUnit?: 'metres' | 'feet' | undefined;
   /** In an edge table, the headers of `from`, `to`, `id`, `cost`, `oneway` and `tag`, and those to `ignore`. */
   columns?: ColumnChoices | undefined;
+  /** For a text file that is neither UTF-8 nor marked by a byte-order mark, such as `windows-1252`. */
+  encoding?: string | undefined;
   /** Hears what a Tiled map holds, before it is read as a map. */
   onContents?: ((contents: Record<string, unknown>) => void) | undefined;
   /** Hears of each choice that the reader makes. */
@@ -80,6 +82,8 @@ export type ColumnChoices = Readonly<Record<string, string | readonly string[]>>
 export interface TableOptions {
   /** Says which columns hold which fields, where their headers do not. */
   columns?: ColumnChoices | undefined;
+  /** For a text file that is neither UTF-8 nor marked by a byte-order mark, such as `windows-1252`. */
+  encoding?: string | undefined;
   /** Is told which columns were used as what. */
   onNote?: ((note: string) => void) | undefined;
 }

@@ -1,10 +1,8 @@
 import { checkChoice, checkFields, type Fields, isObject } from '../core/checks.js';
 import { expected, inputError, show } from '../core/errors.js';
 
-/** The version of a map file that has no field of a later one. */
-export const MAP_FORMAT = 1;
-/** Written only where a map needs it, so that other files still open in older programs. */
-export const NEWEST_MAP_FORMAT = 2;
+/** The version of the map files that are written. Format 1 has fewer fields, and is read as it is. */
+export const MAP_FORMAT = 2;
 
 /** Far enough from the ends of a double's range that no sum of costs overflows or vanishes. */
 export const LEAST_COST = 1e-100;
@@ -14,9 +12,9 @@ export const MOST_COST = 1e100;
 export function checkMapFields(description: unknown, kind: string, known: readonly string[]): Fields {
   if (isObject(description)) {
     const { format = MAP_FORMAT } = description;
-    if (format !== MAP_FORMAT && format !== NEWEST_MAP_FORMAT) {
+    if (format !== 1 && format !== MAP_FORMAT) {
       throw inputError(
-        `format: this version of wayfleet reads map formats ${MAP_FORMAT} and ${NEWEST_MAP_FORMAT}, got ${show(format)}`,
+        `format: this version of wayfleet reads map formats 1 and ${MAP_FORMAT}, got ${show(format)}`,
       );
     }
     checkChoice(description.kind ?? kind, 'kind', [kind]);

@@ -1,4 +1,5 @@
-import { expected } from '../core/errors.js';
+import { checkFields } from '../core/checks.js';
+import { checking, expected } from '../core/errors.js';
 import { itineraryOf } from '../formats/output/itinerary.js';
 import { drawBackdrop } from './backdrop.js';
 import { sheetFor } from './map-sheets.js';
@@ -9,6 +10,7 @@ import type { DrawableMap, Drawing } from './types.js';
 
 export type { DrawableMap, Drawing, DrawnRoute } from './types.js';
 
+const DRAWING_FIELDS = ['title', 'routes', 'moves', 'names', 'plan', 'problem', 'itinerary'];
 const MAP_SIDE = 900;
 const EDGE = 24;
 const HEADING = 52;
@@ -18,6 +20,7 @@ const LONGEST_LABEL = 38;
 
 /** An SVG picture of a map, with any routes or plan on it. The map is `null` for a tour without one. */
 export function drawSvg(map: DrawableMap | null, drawing: Drawing = {}): string {
+  checking('invalid-option', 'drawSvg', () => checkFields(drawing, DRAWING_FIELDS));
   const { title = map?.kind ?? 'tour', routes, moves, names = [], plan, problem } = drawing;
   if (plan && !problem) throw expected('drawSvg: problem', 'the problem that the plan solves', problem);
   const sheet = sheetFor(map, drawing);

@@ -42,7 +42,7 @@ export function sheetOf(map: DrawableMap, others: readonly number[][] = [], earl
 
 /** The sheet for a drawing. A network is cropped to its plan. */
 export function sheetFor(map: DrawableMap | null, { routes = [], plan, problem }: Drawing): Sheet {
-  const roster = problem && new Roster(problem);
+  const roster = problem && new Roster(problem, plan?.rounds);
   const places = roster ? [...roster.callPlaces(), ...roster.depotPlaces()] : [];
   if (map?.kind === 'graph' && plan && roster && routes.length === 0) {
     // An order that is far off the map would shrink the rounds to a speck.

@@ -41,8 +41,8 @@ export function placesOf(route: DrawnRoute): unknown[] {
 
 /** The places that a round's line runs through. */
 export function trackOf(round: TourRound<DrawnRoute>, roster: Roster): unknown[] {
-  const { start, end = start } = roster.vehicleOf(round.vehicle);
-  return round.legs?.flatMap(placesOf) ?? [start, ...roster.placesOf(round), end];
+  const { start } = roster.vehicleOf(round.vehicle);
+  return round.legs?.flatMap(placesOf) ?? [start, ...roster.placesOf(round), roster.endOf(round)];
 }
 
 export function pointsOf(places: readonly unknown[], pointOf: PointOf): SheetPoint[] {
@@ -53,7 +53,7 @@ export function pointsOf(places: readonly unknown[], pointOf: PointOf): SheetPoi
 
 /** Depots and unserved orders come first, so that they keep their places. Breaks and reloads have no numbers. */
 export function markersOf({ rounds, unassigned }: Plan, problem: TourProblem, pointOf: PointOf): Marker[] {
-  const roster = new Roster(problem);
+  const roster = new Roster(problem, rounds);
   const depots = new Map(pointsOf(roster.depotPlaces(), pointOf).map((point) => [String(point), point]));
   const markers: Marker[] = [...depots.values()].map((point) => ({
     point,

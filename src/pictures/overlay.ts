@@ -71,7 +71,7 @@ export class Overlay {
 
   addPlan(plan: Plan<DrawnRoute>, problem: TourProblem, itinerary: Itinerary): void {
     const { rounds, unassigned } = plan;
-    const roster = new Roster(problem);
+    const roster = new Roster(problem, rounds);
     const kinds = new Set(rounds.flatMap(({ stops }) => stops.map(({ kind }) => kind)));
     this.addSymbols('depot', ...(['pickup', 'break'] as const).filter((kind) => kinds.has(kind)));
     if (unassigned.length > 0) this.addSymbols('not served');

@@ -66,7 +66,8 @@ export async function createPlannerOn<Types extends MapTypes>(
     const message = `createPlanner: expected a map from grid(), graph() or plane(), or null, got ${show(map)}`;
     throw new WayfleetError('invalid-map', message);
   }
-  const live = (map as { open(): LiveMap<Types> } | null)?.open();
+  const model = map as { open(memoryLimit?: number): LiveMap<Types> } | null;
+  const live = model?.open(rules.memoryLimit);
   // Without threads, the calling one is the only worker.
   const seats = { ...rules, workers: Math.max(rules.workers, 1) };
   const memory = live && checking('invalid-option', 'createPlanner', () => new MemoryPlan(live, seats));

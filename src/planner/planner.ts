@@ -1,5 +1,5 @@
 import { checkList, isObject } from '../core/checks.js';
-import { checking, checkingEntry } from '../core/errors.js';
+import { checking, checkingEntry, inputError } from '../core/errors.js';
 import type { Goal, RouteOn, Trip } from '../jobs/types.js';
 import type {
   ClearOptions,
@@ -37,6 +37,7 @@ import { requestEvaluation, requestHamiltonian, requestTour, streamTours } from 
 import type {
   BatchPlan,
   EvaluatedPlan,
+  EvaluateOptions,
   GivenRound,
   HamiltonianOptions,
   HamiltonianResult,
@@ -92,7 +93,9 @@ export class Planner<Types extends MapTypes = MapTypes> {
   }
 
   /** One route at once, on the calling thread, with the indexes that are ready. A deterministic planner uses none. */
-  routeSync(trip: Trip<Types['place']>): RouteOn<Types> {
+  routeSync(trip: Trip<Types['place']>): RouteOn<Types>;
+  routeSync(trip: Trip<Types['place']>, options?: unknown): RouteOn<Types> {
+    if (isObject(options)) throw inputError('routeSync: it takes no options; put the settings in the trip');
     // Only a planner without a map lacks them, and asking for its maps throws.
     const { maps } = this.#session;
     return (this.#syncRoutes as SyncRoutes<Types>).plan(maps, trip);
@@ -163,12 +166,13 @@ export class Planner<Types extends MapTypes = MapTypes> {
     >;
   }
 
-  /** The plan that these rounds make, with the rules that they break. */
+  /** The plan that these rounds make, with the rules that they break. Their own times count up to `now`. */
   evaluate<Data = never, ShipmentData = Data>(
     problem: TourProblem<Types['place'], Data, ShipmentData>,
     rounds: readonly GivenRound[],
+    options: EvaluateOptions = {},
   ): Promise<EvaluatedPlan<RouteOn<Types>, Data | ShipmentData>> {
-    return requestEvaluation(this.#session, problem, rounds) as Promise<
+    return requestEvaluation(this.#session, problem, rounds, options) as Promise<
       EvaluatedPlan<RouteOn<Types>, Data | ShipmentData>
     >;
   }

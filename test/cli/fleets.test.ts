@@ -102,8 +102,9 @@ test('a .sol file keeps which vehicle drives which route', () => {
 
 test('--initial keeps what is begun by --now', () => {
   const earlier = file('earlier.json', [{ vehicle: 0, stops: [{ id: 'a' }, { id: 'c' }] }]);
-  const [[first, second, third]] = idsOf(tour(line, '--initial', earlier, '--now', '15').lines()[0]);
-  expect([first, second, third]).toEqual(['a', 'c', 'b']);
+  const again = (...flags) => idsOf(tour(line, '--initial', earlier, '--now', '15', ...flags).lines()[0]);
+  // The vehicle has left without the demand of b.
+  expect([again(), again('--reload', '0')]).toMatchObject([[['a', 'c']], [['a', 'c', 'reload', 'b']]]);
   expect(tour(line, '--now', '10:30').stderr).toContain('--now needs --initial');
 });
 

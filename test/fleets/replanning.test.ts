@@ -32,7 +32,8 @@ test.each(times(SCALE, (seed) => seed))(
     const stops = times(151, (id) => ({
       id,
       at: [random.below(100), random.below(100)],
-      demand: 1,
+      // A vehicle that has left can take a new pickup, but has not loaded a new demand.
+      [id < 150 ? 'demand' : 'pickup']: 1,
       service: 5,
     }));
     const problem = { vehicles: times(5, (id) => ({ id, start: [50, 50], capacity: 32 })), stops };

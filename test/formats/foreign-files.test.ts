@@ -25,7 +25,6 @@ test.each([
   ['b.json', '{"type": "Topology", "arcs": []}', 'TopoJSON'],
   ['a.tsx', `${XML}<tileset name="a"></tileset>`, 'Tiled tileset'],
   ['a.tsj', '{"columns": 1, "type": "tileset"}', 'Tiled tileset'],
-  ['b.csv', '\xff\xfex\0,\0y\0', 'UTF-16'],
   ['a.tscn', '[gd_scene format=3]\n', 'Godot'],
   ['a.unity', '%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n', 'Unity'],
   ['a.lua', 'return {\n  luaversion = "5.1",\n', 'Lua'],

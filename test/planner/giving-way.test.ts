@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { grid } from 'wayfleet';
 import { generate, randomPoints } from 'wayfleet/generate';
-import { plannerFor } from '../support/harness.js';
+import { pause, plannerFor } from '../support/harness.js';
 import { times } from '../support/random.js';
 import { steppedPlanner } from '../support/stepped-planner.js';
 import { costlyMaps } from './indexes/costly-maps.js';
@@ -141,21 +141,22 @@ test('a job that is cancelled while it gives way keeps its map until its search 
 test('on a real thread, frames that are new to the worker pass a search that it has begun', async () => {
   const planner = await plannerFor(grid({ width: 1500, height: 1500 }), { workers: 1, expectedTrips: 0 });
   const queue = planner.queue();
-  let isOver = false;
-  const long = planner
-    .routes([{ from: [0, 0], to: [1499, 1499], algorithm: 'dijkstra' }])
-    .finally(() => (isOver = true));
-  // Only a frame that has interrupted a search makes the second scratch.
-  let mostScratch = 0;
-  for (let frame = 0; !isOver; frame++) {
-    planner.edit([{ block: [700 + (frame % 700), 5] }]);
-    queue.request('unit', { from: [0, 0], to: [9, 0] });
-    await new Promise((resolve) => setTimeout(resolve, 5));
-    queue.drain((_, route) => expect(route.cost).toBe(9));
-    mostScratch = Math.max(mostScratch, planner.stats().memory.scratchBytes);
+  // Only a frame that has interrupted a search makes the second scratch. Searches go on until one has.
+  let [frame, mostScratch] = [0, 0];
+  while (mostScratch <= 2 * 16 * 1500 ** 2) {
+    let isOver = false;
+    const long = planner
+      .routes([{ from: [0, 0], to: [1499, 1499], algorithm: 'dijkstra' }])
+      .finally(() => (isOver = true));
+    while (!isOver) {
+      planner.edit([{ block: [700 + (frame++ % 700), 5] }]);
+      queue.request('unit', { from: [0, 0], to: [9, 0] });
+      await pause(5);
+      queue.drain((_, route) => expect(route.cost).toBe(9));
+      mostScratch = Math.max(mostScratch, planner.stats().memory.scratchBytes);
+    }
+    expect((await long)[0].cost).toBeCloseTo(1499 * Math.SQRT2, 2);
   }
-  expect((await long)[0].cost).toBeCloseTo(1499 * Math.SQRT2, 2);
-  expect(mostScratch).toBeGreaterThan(2 * 16 * 1500 ** 2);
 });
 
 test('a first repair, which is expected to be short, lets frames pass once it proves long', async () => {

@@ -107,7 +107,9 @@ test.each([
     const map = generate(kind, { size: 90, ...(kind === 'random' && { density: 0.02 }) });
     const costs = times(90, (y) => times(90, (x) => map.costAt([x, y])));
     const oracle = new GridOracle({ costs });
-    const narrowed = costs.map((row, y) => row.map((cost, x) => (oracle.fits([x, y], 2) ? cost : Infinity)));
+    const narrowed = costs.map((row, y) =>
+      row.map((_, x) => (oracle.fits([x, y], 2) ? oracle.costAt([x, y], 2) : Infinity)),
+    );
     const trips = randomTrips(random, { costs }, 30);
     async function expansionsOn(rows, settings) {
       const planner = await plannerFor(grid({ costs: rows }));
@@ -156,4 +158,30 @@ test('a peer that joins late gets the same paths for a size that the others have
     );
     expect(first).toEqual(second);
   }
+});
+
+test('a large unit is as near as its nearest cell, from every side', async () => {
+  const planner = await plannerFor(grid({ rows: ['..............', '.......#......', '..............'] }));
+  const costFrom = async (x) => (await planner.route({ from: [x, 0], to: [7, 1], within: 1, size: 2 })).cost;
+  expect([await costFrom(2), await costFrom(11)]).toEqual([3, 3]);
+  const narrow = await plannerFor(grid({ rows: ['.....#', '.....#'] }));
+  const trip = { from: [0, 0], to: [5, 0], size: 2 };
+  expect(await narrow.route({ ...trip, within: 1 })).toMatchObject({ status: 'found', cost: 3 });
+  expect((await narrow.field({ to: [5, 1], within: 1, size: 2 })).cost([0, 0])).toBe(3);
+  const map = grid({ rows: ['.....#', '.....#'], profiles: { tank: { size: 2 } } });
+  const problem = { depot: [0, 0], profile: 'tank', stops: [{ at: [5, 0], within: 1 }] };
+  expect((await (await plannerFor(map)).tour(problem)).cost).toBe(6);
+});
+
+test('a large unit pays for the dearest cell that it covers, also after edits', async () => {
+  const planner = await plannerFor(
+    grid({ rows: ['....', '.55.'], profiles: { tank: { size: 2, layers: { danger: 1 } } } }),
+  );
+  const cost = async () => (await planner.route({ from: [0, 0], to: [2, 0], profile: 'tank' })).cost;
+  expect(await cost()).toBe(10);
+  planner.edit([
+    { paint: [2, 1], cost: 1 },
+    { layer: 'danger', area: [3, 1, 1, 1], values: 2 },
+  ]);
+  expect(await cost()).toBe(8);
 });

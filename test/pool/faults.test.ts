@@ -3,9 +3,9 @@ import { Worker } from 'node:worker_threads';
 import { expect, test } from 'vitest';
 import { createPool, grid } from 'wayfleet';
 import { Scheduler } from '../../src/pool/scheduler.js';
-import { pause, plannerFor, ROOT, runNode, scratchFolder } from '../support/harness.js';
+import { plannerFor, ROOT, runNode, scratchFolder } from '../support/harness.js';
 import { times } from '../support/random.js';
-import { watchThreads } from '../support/threads.js';
+import { until, watchThreads } from '../support/threads.js';
 
 const file = scratchFolder();
 const trips = times(400, (index) => ({ from: [0, 0], to: [150 + (index % 50), 0], algorithm: 'dijkstra' }));
@@ -65,8 +65,17 @@ test('a cancel kills no thread', async () => {
   const threads = watchThreads();
   const planner = await plannerFor(grid({ width: 200, height: 200 }));
   const before = [...threads];
-  await expect(planner.routes([...trips, ...trips], { signal: AbortSignal.timeout(5) })).rejects.toThrow();
-  await pause(50);
+  const controller = new AbortController();
+  function* endless() {
+    for (;;) yield* trips;
+  }
+  const reading = async () => {
+    for await (const _ of planner.stream(endless(), { signal: controller.signal }))
+      controller.abort(new Error('enough'));
+  };
+  await expect(reading()).rejects.toThrow('enough');
+  await until(() => planner.stats().queueDepth === 0);
+  expect(await planner.route(trips[0])).toMatchObject({ cost: 150 });
   expect([...threads]).toEqual(before);
   expect(before).toHaveLength(2);
 });

@@ -21,7 +21,9 @@ export function repairedPlane(description) {
     /** Gives false if the edits took a new build. */
     edit(edits) {
       const replace = (name, array) => Object.assign(live.arrays, { [name]: array });
-      live.checkEdits(edits, (_, check) => check())({ version: ++version, replace, noteCost() {} });
+      const journal = { version: ++version, replace, noteCost() {} };
+      live.checkEdits(edits, (_, check) => check())(journal);
+      live.catchUp(journal);
       const base = subject.graph;
       copy ??= { arrays: rewritten(base, (array) => new array.constructor(array.length)) };
       const parameters = { name: 'visibility', base, changes: [], copy, progress: newProgress() };

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { locate, WayfleetError } from '../../core/errors.js';
 import { fileAt, nameOf } from '../../formats/files.js';
 import { placesIn } from '../../formats/problems/places.js';
+import { withEncoding } from '../../formats/source.js';
 import type { MapTypes } from '../../maps/types.js';
 import { createPlanner } from '../../node.js';
 import type { Matrix } from '../../planner/routes/cost-matrix.js';
@@ -41,7 +42,7 @@ async function printMatrix(
   flags: PoolFlags & TableFlags & { format: string; distances?: boolean },
 ): Promise<void> {
   const site = await Site.read(mapPath, flags);
-  const entries = await placesIn(fileAt(placesPath), tableOptionsOf(flags, placesPath));
+  const entries = await placesIn(withEncoding(fileAt(placesPath), flags), tableOptionsOf(flags, placesPath));
   const hasLengths = site.map.kind === 'graph' && site.map.columns.lengths.length > 0;
   const distances = flags.distances ?? (hasLengths && flags.format !== 'csv');
   const planner = await createPlanner<MapTypes>(site.map, {

@@ -62,7 +62,10 @@ export function addMoves(program: Command): void {
 async function readAgents(path: string, flags: MovesFlags): Promise<TripEntry[]> {
   const count = flags.agents;
   const entries: TripEntry[] = [];
-  for await (const block of new TripFile(fileAt(path), { columns: columnsOf(flags) })) {
+  for await (const block of new TripFile(fileAt(path), {
+    columns: columnsOf(flags),
+    encoding: flags.encoding,
+  })) {
     for (const entry of block) entries.push(entry);
     if (entries.length >= (count ?? Infinity)) return entries.slice(0, count);
   }

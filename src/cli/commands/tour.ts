@@ -94,6 +94,7 @@ async function readEntries(
   const map = site?.map;
   const entries = await problemsIn(fileAt(path), {
     columns: columnsByTable(flags).orders,
+    encoding: flags.encoding,
     onNote: (note) => notes.push(`${nameOf(path)}: ${note}`),
     clockTimes:
       runsByClock(flags) || fleet?.byClock || (map?.kind === 'graph' && map.isStreets && isTimed(map)),
@@ -154,7 +155,11 @@ async function printPlans(paths: string[], flags: TourFlags): Promise<unknown[]>
   const options = solverOptionsOf(flags);
   const work = await tourWorkOf(entries, flags);
   const batches = await openBatches(site?.map ?? null, flags, expectedTrips);
-  const printer = PLAN_PRINTERS[flags.format](entries, site?.map);
+  const printer = PLAN_PRINTERS[flags.format](
+    entries,
+    site?.map,
+    (flags.check ?? flags.initial) !== undefined,
+  );
   const output = outputFor(flags);
   const errors: unknown[] = [];
   const progress = process.stdout.isTTY ? undefined : startProgress('problems', entries.length);
@@ -213,7 +218,7 @@ async function printPlans(paths: string[], flags: TourFlags): Promise<unknown[]>
   say(
     `${countOf(entries.length - errors.length, 'problem')} ${flags.check ? 'checked' : 'solved'} in ${formatNumber((performance.now() - began) / 1000, 2)} s`,
   );
-  if (flags.check) say(countOf(violations, 'violation'));
+  if (flags.check || flags.now) say(countOf(violations, 'violation'));
   for (const line of roundingLines(problems)) say(line);
   for (const line of [...hops.lines(), ...(site?.creditLines() ?? [])]) say(line);
   if ((flags.svg || flags.html || flags.sheets) && !hasDrawn) say('there was no plan to draw');

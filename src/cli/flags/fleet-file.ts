@@ -3,6 +3,7 @@ import { FLEET_TABLE, FleetTable } from '../../formats/fleets/fleet-table.js';
 import { metresOf } from '../../formats/output/measures.js';
 import type { StopReading } from '../../formats/problems/entries.js';
 import { STOP_TABLE } from '../../formats/problems/stop-table.js';
+import { withEncoding } from '../../formats/source.js';
 import { fieldNamed, SET_ASIDE } from '../../formats/tables/table-header.js';
 import type { AnyMap, ColumnChoices } from '../../formats/types.js';
 import { COST_UNITS } from '../../maps/cost-units.js';
@@ -36,7 +37,7 @@ export async function readFleet(
 ): Promise<FleetTable | undefined> {
   const { fleet: path, depot } = flags;
   if (path === undefined) return undefined;
-  return FleetTable.read(fileAt(path), {
+  return FleetTable.read(withEncoding(fileAt(path), flags), {
     columns: columnsByTable(flags).fleet,
     hasDepot: depot !== undefined,
     onNote: (note) => notes.push(`${nameOf(path)}: ${note}`),

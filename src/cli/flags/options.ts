@@ -3,7 +3,7 @@ import { availableParallelism } from 'node:os';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { checking, inputError, messageOf } from '../../core/errors.js';
 import { nameOf } from '../../formats/files.js';
-import { parseJson } from '../../formats/text.js';
+import { decodeText, parseJson } from '../../formats/text.js';
 import type { ColumnChoices, ReadMapOptions, TableOptions } from '../../formats/types.js';
 import { CORNERS, STAGGERS } from '../../maps/grid/model/types.js';
 import type { PlannerOptions } from '../../planner/create-planner.js';
@@ -45,7 +45,7 @@ function parseProfiles(text: string): unknown {
   if (/^\s*\{/.test(text)) return checking('invalid-option', '--profiles', () => parseJson(text));
   protectInput(text);
   try {
-    return parseJson(new TextDecoder().decode(readFileSync(text)));
+    return parseJson(decodeText(readFileSync(text)));
   } catch (error) {
     throw inputError(`--profiles: ${text}: ${messageOf(error)}`);
   }
@@ -89,6 +89,7 @@ function mapFlags(): Option[] {
     new Option('--microdegrees', 'DIMACS positions are millionths of a degree'),
     new Option('--cost-property <name>', "the property or column with each edge's cost"),
     new Option('--speed-property <name>', "the property with each street's speed, in km/h"),
+    new Option('--encoding <label>', 'for any text file that is not UTF-8, such as windows-1252'),
     new Option('--position-unit <unit>', 'in GeoJSON, the unit of projected positions').choices([
       'metres',
       'feet',
@@ -120,6 +121,7 @@ export function mapOptionsOf(flags: object, isOnlyTable = false): ReadMapOptions
 
 export interface TableFlags {
   column?: ColumnChoices;
+  encoding?: string;
 }
 
 export function columnOption(): Option {
@@ -139,7 +141,11 @@ export function columnsOf({ column = {} }: TableFlags): ColumnChoices {
 }
 
 export function tableOptionsOf(flags: TableFlags, path: string): TableOptions {
-  return { columns: columnsOf(flags), onNote: (note) => say(`${nameOf(path)}: ${note}`) };
+  return {
+    columns: columnsOf(flags),
+    encoding: flags.encoding,
+    onNote: (note) => say(`${nameOf(path)}: ${note}`),
+  };
 }
 
 /** The values that were given for some of a command's options. */

@@ -5,13 +5,15 @@ import { parseTime } from '../../core/units.js';
 import { fileAt } from '../../formats/files.js';
 import type { ParsedProblem } from '../../formats/problems/entries.js';
 import { plansIn } from '../../formats/problems/plans.js';
+import { withEncoding } from '../../formats/source.js';
 import type { TourProblem } from '../../planner/tours/types.js';
-import { parseNumber, type SolverFlags, solverOptionsOf } from './options.js';
+import { parseNumber, type SolverFlags, solverOptionsOf, type TableFlags } from './options.js';
 
 export interface PlanFlags {
   check?: string;
   initial?: string;
   now?: string;
+  stopped?: string[];
   changeCost?: number;
 }
 
@@ -26,6 +28,11 @@ export function addPlanFlags(command: Command): Command {
     )
     .option('--initial <plan>', 'plan again, starting from this plan (JSON, a table or .sol)')
     .option('--now <time>', 'such as 10:30: what is begun by then stays as it is')
+    .option(
+      '--stopped <vehicle>',
+      'it has broken down, and others fetch its goods (repeatable)',
+      (id, ids: string[] = []) => [...ids, id],
+    )
     .option('--change-cost <cost>', 'what moving a stop to another vehicle must save', parseNumber)
     .optionsGroup('Options:');
 }
@@ -33,25 +40,32 @@ export function addPlanFlags(command: Command): Command {
 /** Reads any plan that the flags name, and returns what answers the problems of these entries. */
 export async function tourWorkOf(
   entries: readonly ParsedProblem[],
-  flags: PlanFlags & SolverFlags,
+  flags: PlanFlags & SolverFlags & TableFlags,
 ): Promise<(batches: Batches, problems: TourProblem[]) => AsyncGenerator<TourLine>> {
-  const { check, initial, now, changeCost } = flags;
+  const { check, initial, now, stopped, changeCost } = flags;
   const options = solverOptionsOf(flags);
-  if (initial === undefined && (now !== undefined || changeCost !== undefined))
-    throw inputError(`${now === undefined ? '--change-cost' : '--now'} needs --initial`);
   const path = check ?? initial;
+  if (initial === undefined && changeCost !== undefined) throw inputError('--change-cost needs --initial');
+  if (now === undefined && stopped) throw inputError('--stopped needs --now');
+  if (path === undefined && now !== undefined) throw inputError('--now needs --initial or --check');
   if (path === undefined) return (batches, problems) => batches.tours(problems, options);
   const flag = check === undefined ? '--initial' : '--check';
   if (entries.some(({ graph }) => graph)) throw inputError(`${flag} does not apply to a Hamiltonian problem`);
   if (check === undefined && entries.length !== 1)
     throw inputError(`--initial needs one problem, but there are ${entries.length}`);
-  const plans = (await plansIn(fileAt(path), entries)).filter(
+  const plans = (await plansIn(withEncoding(fileAt(path), flags), entries)).filter(
     (_, index) => entries[index].problem !== undefined,
   );
+  const day = {
+    now: now === undefined ? now : parseTime(/^\d+(\.\d+)?$/.test(now) ? Number(now) : now, '--now'),
+    stopped,
+  };
   if (check !== undefined)
     return (batches, problems) =>
-      batches.evaluations(problems.map((problem, index) => ({ problem, rounds: plans[index] })));
-  const time = now === undefined ? now : parseTime(/^\d+(\.\d+)?$/.test(now) ? Number(now) : now, '--now');
+      batches.evaluations(
+        problems.map((problem, index) => ({ problem, rounds: plans[index] })),
+        day,
+      );
   return (batches, problems) =>
-    batches.tours(problems, { ...options, initial: { rounds: plans[0] }, now: time, changeCost });
+    batches.tours(problems, { ...options, ...day, initial: { rounds: plans[0] }, changeCost });
 }

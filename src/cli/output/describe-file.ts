@@ -5,7 +5,7 @@ import { fileAt } from '../../formats/files.js';
 import { holdsProblems } from '../../formats/problems/problems.js';
 import { STOP_TABLE } from '../../formats/problems/stop-table.js';
 import { TRIP_TABLE, TripFile } from '../../formats/problems/trips.js';
-import { endingOf, readingFile, readText } from '../../formats/source.js';
+import { endingOf, readingFile, readText, withEncoding } from '../../formats/source.js';
 import { findHeader, isTable } from '../../formats/tables/table.js';
 import type { TableSpecification } from '../../formats/tables/table-header.js';
 import type { ColumnChoices, ReadMapOptions, TableOptions } from '../../formats/types.js';
@@ -67,9 +67,9 @@ async function describeByContent(path: string, options: ReadMapOptions): Promise
         .catch(() => 0))
     )
       throw error;
-    const text = await readText(fileAt(path)).catch(() => '');
-    if (holdsProblems(text)) return describeProblems(path);
-    if (TRIP_LIST.test(text)) return describeTrips(path);
+    const text = await readText(withEncoding(fileAt(path), options)).catch(() => '');
+    if (holdsProblems(text)) return describeProblems(path, { encoding: options.encoding });
+    if (TRIP_LIST.test(text)) return describeTrips(path, { encoding: options.encoding });
     throw error;
   }
 }
@@ -80,18 +80,24 @@ export async function describeFile(
   options: ReadMapOptions,
   choices: ColumnChoices = {},
 ): Promise<Fields> {
-  if (PROBLEM_ENDINGS.includes(endingOf(path))) return describeProblems(path);
-  if (TRIP_ENDINGS.includes(endingOf(path))) return describeTrips(path);
+  const { encoding } = options;
+  if (PROBLEM_ENDINGS.includes(endingOf(path))) return describeProblems(path, { encoding });
+  if (TRIP_ENDINGS.includes(endingOf(path))) return describeTrips(path, { encoding });
   if (!isTable(fileAt(path))) return describeByContent(path, options);
   const headerOf = (table: TableSpecification, required = table.required): Promise<string[] | undefined> => {
     // A choice that is meant for another kind of table does not rule this kind out.
     const own = Object.entries(choices).filter(([field]) => ['ignore', ...required.flat()].includes(field));
     return readingFile(fileAt(path), () =>
-      findHeader(fileAt(path), { ...table, required, optional: [], columns: Object.fromEntries(own) }),
+      findHeader(withEncoding(fileAt(path), options), {
+        ...table,
+        required,
+        optional: [],
+        columns: Object.fromEntries(own),
+      }),
     );
   };
   const notes: string[] = [];
-  const reading: TableOptions = { columns: choices, onNote: (note) => notes.push(note) };
+  const reading: TableOptions = { columns: choices, encoding, onNote: (note) => notes.push(note) };
   const tripColumns = await headerOf(TRIP_TABLE, TRIP_TABLE.required.slice(0, -1));
   if (tripColumns) return { ...(await describeTrips(path, reading)), columns: tripColumns, notes };
   const stopColumns = await headerOf(STOP_TABLE);

@@ -1,5 +1,5 @@
 import type { Fields } from '../../core/checks.js';
-import { type Itinerary, ownColumnsOf } from '../../formats/output/itinerary.js';
+import { type Itinerary, type ItineraryRound, ownColumnsOf } from '../../formats/output/itinerary.js';
 import { Measures } from '../../formats/output/measures.js';
 import type { PlanLine } from '../../formats/output/plan-line.js';
 import type { ParsedProblem } from '../../formats/problems/entries.js';
@@ -19,11 +19,27 @@ const PLAN_COLUMNS = [
   ...['name', 'round', 'vehicle', 'sequence', 'id', 'arrival', 'wait', 'load', 'unassigned'],
   ...['kind', 'departure', 'carrying', 'violation', 'by'],
 ];
+/** They follow where the plan comes from an earlier one, and let it be read back whole. */
+const REPLANNING_COLUMNS = ['from', 'trip'];
 /** For people. They follow where any problem has real units. */
 const WORDED_COLUMNS = ['vehicle_name', 'arrives', 'leaves', 'km', 'reason'];
 
 function amountText(amount: Amount | undefined): unknown {
   return Array.isArray(amount) ? amount.join(' ') : amount;
+}
+
+/** What a later plan must know of a round, beside its visits. */
+function stateRowsOf(round: ItineraryRound, index: number): Fields[] {
+  const { vehicle, stops, stopped, stranded, departure, finish, undelivered = [] } = round;
+  const kind = stopped ? 'stopped' : stranded ? 'stranded' : stops.length === 0 && 'end';
+  return [
+    ...(kind ? [{ kind, departure, arrival: finish }] : []),
+    ...undelivered.map(({ amount, ...goods }) => ({
+      ...goods,
+      kind: 'undelivered',
+      load: amountText(amount),
+    })),
+  ].map((row) => ({ ...row, round: index + 1, vehicle }));
 }
 
 function rowsOf({ rounds, unserved, violations, measures }: Itinerary): Fields[] {
@@ -42,18 +58,27 @@ function rowsOf({ rounds, unserved, violations, measures }: Itinerary): Fields[]
         km: measures.kilometres(stop.distance),
       })),
     ),
+    ...rounds.flatMap(stateRowsOf),
     ...unserved.map(({ id, kind, reason, why, own }) => ({ id, kind, unassigned: reason, reason: why, own })),
     ...violations.map(({ rule, why, ...rest }) => ({ ...rest, violation: rule, reason: why })),
   ];
 }
 
-export function planCsvPrinter(entries: readonly ParsedProblem[], map: AnyMap | undefined): Printer<Solved> {
+export function planCsvPrinter(
+  entries: readonly ParsedProblem[],
+  map: AnyMap | undefined,
+  hasEarlierPlan: boolean,
+): Printer<Solved> {
   const problems = entries.flatMap(({ problem, reading }) => (problem ? { problem, reading } : []));
   const hasUnits = problems.some(({ problem, reading }) => {
     const { byClock, metres } = new Measures(problem, map, reading?.byClock);
     return byClock || metres !== undefined;
   });
-  const columns = [...PLAN_COLUMNS, ...(hasUnits ? WORDED_COLUMNS : [])];
+  const columns = [
+    ...PLAN_COLUMNS,
+    ...(hasUnits ? WORDED_COLUMNS : []),
+    ...(hasEarlierPlan ? REPLANNING_COLUMNS : []),
+  ];
   const own = [...new Set(problems.flatMap(({ problem, reading }) => ownColumnsOf(problem, reading)))];
   const headers = own.map((header) => (columns.includes(header) ? `data.${header}` : header));
   return csvPrinter([...columns, ...headers], ({ line: { name, nodes = [] }, itinerary }) => {

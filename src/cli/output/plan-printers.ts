@@ -24,7 +24,8 @@ function listOf(items: readonly unknown[], most: number, separator: string): str
   );
 }
 
-function visitText({ id, kind }: Visit): string {
+function visitText({ id, kind, from }: Visit): string {
+  if (from !== undefined) return `${kind} ${id} from ${from}`;
   return kind === 'break' || kind === 'reload' ? `(${kind})` : kind ? `${kind} ${id}` : String(id);
 }
 
@@ -48,7 +49,7 @@ function describe({
   if (status) return [`${name}: ${status}  ${listOf(nodes, LISTED_STOPS, ' → ')}`];
   const lines = rounds.map(
     (round, index) =>
-      `  round ${index + 1}, vehicle ${round.vehicle}, cost ${formatNumber(round.cost, 2)}${
+      `  round ${index + 1}, vehicle ${round.vehicle}${round.stopped ? ' (stopped)' : ''}, cost ${formatNumber(round.cost, 2)}${
         formatNumber(round.duration, 2) === formatNumber(round.cost, 2)
           ? ''
           : `, duration ${formatNumber(round.duration, 2)}`
@@ -87,6 +88,7 @@ function describeDay({ name, measures, rounds, unserved, violations }: Itinerary
     ...some(rounds, 'more round', (round) => [
       `  ${round.name}: ${roundText(round, measures)}`,
       `    ${listOf(round.stops.map(timed), LISTED_STOPS, ' → ')}`,
+      ...round.notes.map((note) => `    ${note}`),
     ]),
     ...some(unserved, 'more unserved order', ({ label, why }) => [`  not served: ${label}. ${why}`]),
     ...(line.violations?.length === 0 ? ['  it keeps every rule'] : []),
@@ -116,7 +118,7 @@ function textPrinter(): Printer<Solved> {
 
 function featuresOf({ entry, line: { name, rounds = [], unassigned = [], violations } }: Solved): object[] {
   if (!entry.problem || rounds.length + unassigned.length === 0) return [];
-  const roster = new Roster(entry.problem);
+  const roster = new Roster(entry.problem, rounds);
   const served = rounds.flatMap((round, index) => {
     const { stops, legs: _, ...totals } = round;
     const { line, points } = placeRound(roster, round);
@@ -179,7 +181,7 @@ function tsplibTour({ entry, line: { name, rounds = [], nodes, status = 'found' 
 
 export const PLAN_PRINTERS: Record<
   string,
-  (entries: readonly ParsedProblem[], map: AnyMap | undefined) => Printer<Solved>
+  (entries: readonly ParsedProblem[], map: AnyMap | undefined, hasEarlierPlan: boolean) => Printer<Solved>
 > = {
   text: textPrinter,
   ndjson: () => ({ line: ({ line }) => jsonLine(line), end: () => '' }),

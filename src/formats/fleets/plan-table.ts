@@ -9,7 +9,7 @@ import type { TableRow } from '../tables/table-row.js';
 const TIMES = ['arrival', 'wait', 'departure'];
 const PLAN_TABLE: TableSpecification = {
   required: [['vehicle', 'id']],
-  optional: ['name', 'round', 'sequence', 'kind', 'violation', ...TIMES],
+  optional: ['name', 'round', 'sequence', 'kind', 'violation', 'load', 'carrying', 'from', 'trip', ...TIMES],
 };
 
 /** The writer puts an apostrophe before what a spreadsheet would take for a formula. */
@@ -27,16 +27,39 @@ function groupedBy(rows: readonly TableRow[], ...columns: string[]): TableRow[][
   return [...groups.values()];
 }
 
+/** A load of several dimensions has spaces between them. */
+function loadIn(row: TableRow, column: string): number[] | number | undefined {
+  const parts = row.optionalText(column)?.split(/\s+/);
+  return parts && parts.length > 1 ? parts.map(Number) : row.optionalNumber(column);
+}
+
 function roundOf(rows: readonly TableRow[]): GivenRound {
-  const ordered = rows[0].hasColumn('sequence')
-    ? rows.toSorted((first, second) => first.number('sequence') - second.number('sequence'))
-    : rows;
-  const stops = ordered.map((row) => ({
-    id: idIn(row, 'id'),
-    kind: row.optionalText('kind')?.toLowerCase(),
-    ...Object.fromEntries(TIMES.map((column) => [column, row.optionalNumber(column)])),
-  }));
-  return { vehicle: idIn(rows[0], 'vehicle'), stops } as GivenRound;
+  const kindOf = (row: TableRow): string | undefined => row.optionalText('kind')?.toLowerCase();
+  const ofKind = (...kinds: unknown[]): TableRow[] => rows.filter((row) => kinds.includes(kindOf(row)));
+  const [[end], undelivered] = [ofKind('stopped', 'stranded', 'end'), ofKind('undelivered')];
+  const visits = rows.filter((row) => row !== end && !undelivered.includes(row));
+  if (rows[0].hasColumn('sequence'))
+    visits.sort((first, second) => first.number('sequence') - second.number('sequence'));
+  return {
+    vehicle: idIn(rows[0], 'vehicle'),
+    stops: visits.map((row) => ({
+      id: idIn(row, 'id'),
+      kind: kindOf(row),
+      from: row.optionalText('from') && idIn(row, 'from'),
+      load: loadIn(row, 'load'),
+      carrying: loadIn(row, 'carrying'),
+      ...Object.fromEntries(TIMES.map((column) => [column, row.optionalNumber(column)])),
+    })),
+    departure: end?.optionalNumber('departure'),
+    finish: end?.optionalNumber('arrival'),
+    stopped: end && kindOf(end) === 'stopped',
+    stranded: end && kindOf(end) === 'stranded',
+    undelivered: undelivered.map((row) => ({
+      id: idIn(row, 'id'),
+      amount: loadIn(row, 'load'),
+      trip: row.number('trip'),
+    })),
+  } as GivenRound;
 }
 
 /** The rounds under each `name`. Rows of unserved orders and of violations are no visits. */

@@ -2,6 +2,7 @@ import { checkFields, type Fields, isObject } from '../../core/checks.js';
 import { inputError, show } from '../../core/errors.js';
 import { checkCost, checkGridSize } from '../../maps/grid/model/cells.js';
 import { checkName } from '../../maps/profiles.js';
+import { notAMap } from '../foreign-files.js';
 import { splitCells } from '../tables/sources/text-table.js';
 import { splitLines } from '../text.js';
 import type { ReadMapOptions } from '../types.js';
@@ -26,14 +27,23 @@ export function parseDrawing(text: string, options: ReadMapOptions): Fields {
       ? line.trim().split(/ +/)
       : splitCells(line, separator).map((cell) => cell.trim());
   };
-  return gridOfRows(
-    lines.map(({ line, place }) => ({ place, marks: marksOf(line) })),
-    options,
-  );
+  const rows = lines.map(({ line, place }) => ({ place, marks: marksOf(line) }));
+  if (!options.legend && !options.walls && isProse(rows)) throw notAMap();
+  return gridOfRows(rows, options);
+}
+
+/** Most of a drawing's rows are equally long, or else most of its marks are the usual ones. */
+function isProse(rows: readonly { marks: readonly string[] }[]): boolean {
+  const widths = rows.map(({ marks }) => marks.length).sort((first, second) => first - second);
+  const usual = widths.filter((width) => width === widths[widths.length >> 1]).length;
+  if (usual > 1 && usual > rows.length / 2) return false;
+  const marks = rows.flatMap((row) => row.marks.slice(0, 100));
+  return marks.filter((mark) => /^[\d.,#]+$/.test(mark)).length < marks.length / 2;
 }
 
 /** A JSON list of rows. */
 export function parseCellMatrix(rows: readonly unknown[], options: ReadMapOptions): Fields {
+  if (!rows.some((row) => typeof row === 'string' || Array.isArray(row)) && rows.length > 0) throw notAMap();
   return gridOfRows(
     rows.map((row, index) => {
       if (typeof row !== 'string' && !Array.isArray(row))

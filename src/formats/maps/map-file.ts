@@ -1,4 +1,4 @@
-import { endingOf, readText, type Source } from '../source.js';
+import { endingOf, openText, readText, type Source } from '../source.js';
 import { parseJson } from '../text.js';
 import type { ReadMapOptions } from '../types.js';
 
@@ -53,6 +53,11 @@ export class MapFile {
       return { start: (await rest.next()).value ?? new Uint8Array(0), rest };
     })();
     return this.opened;
+  }
+
+  /** Its text, piece by piece. Can be read once. */
+  pieces(): AsyncGenerator<string> {
+    return openText({ ...this.source, chunks: () => this.chunks() }, true);
   }
 
   text(): Promise<string> {

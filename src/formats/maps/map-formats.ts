@@ -1,7 +1,7 @@
 import { type Fields, isObject } from '../../core/checks.js';
-import { expected, inputError } from '../../core/errors.js';
+import { inputError } from '../../core/errors.js';
 import type { GraphMap } from '../../maps/graph/model/graph-map.js';
-import { foreignKind, isProblemJson, osmEncodingOf } from '../foreign-files.js';
+import { foreignKind, isProblemJson, notAMap, osmEncodingOf } from '../foreign-files.js';
 import { readBytes } from '../source.js';
 import type { MapFile } from './map-file.js';
 import { parseMovingAiMap } from './moving-ai.js';
@@ -35,6 +35,8 @@ interface MapFormat {
   read(file: MapFile): Promise<Fields | GraphMap>;
 }
 
+/** A file with one of these was meant as a map file, and is told what it lacks. */
+const MAP_FIELDS = ['kind', 'rows', 'costs', 'walls', 'edges', 'obstacles'];
 const XML = /^\s*<[?!]?[a-z-]{2}[^>]*>/i;
 /** A drawing's marks make no words, so a header with words, or with `u` and `v`, heads a table. */
 const NAMES_ENDS =
@@ -168,8 +170,9 @@ async function tiledDocument(file: MapFile): Promise<string | Fields> {
 
 async function ownDescription(file: MapFile): Promise<Fields> {
   const json = await file.json();
-  if (!isObject(json)) throw expected('the file', 'a map such as {"kind": "grid", "rows": […]}', json);
+  if (!isObject(json)) throw notAMap();
   if (json.type === 'Topology') throw foreignKind('a TopoJSON file', 'convert it to GeoJSON');
+  if (!MAP_FIELDS.some((field) => field in json)) throw notAMap();
   return json;
 }
 

@@ -24,5 +24,6 @@ export const MAP_OPTIONS: readonly (keyof ReadMapOptions)[] = [
   'speedProperty',
   'positionUnit',
   'columns',
+  'encoding',
   'onNote',
 ];

@@ -3,7 +3,7 @@ import { checking, inputError, show } from '../../core/errors.js';
 import { withProfiles } from '../../maps/graph/model/graph-builder.js';
 import { GraphMap } from '../../maps/graph/model/graph-map.js';
 import { withClearance } from '../../maps/grid/model/clearance.js';
-import { readingFile, type Source } from '../source.js';
+import { readingFile, type Source, withEncoding } from '../source.js';
 import type { AnyMap, ReadMapOptions } from '../types.js';
 import { absentTagsNote } from './absent-tags.js';
 import { mapFrom, overridesFor } from './any-map.js';
@@ -37,7 +37,7 @@ export async function mapIn(
       walls: walls === undefined ? undefined : checkList([walls].flat(), 'walls').map(String),
     };
   });
-  const file = new MapFile(source, options);
+  const file = new MapFile(withEncoding(source, options), options);
   return readingFile(source, async () => {
     const { name, takes = [], read } = await formatOf(file);
     const stray = FORMAT_OPTIONS.find((option) => options[option] !== undefined && !takes.includes(option));

@@ -1,11 +1,13 @@
-import { inputError, show } from '../../core/errors.js';
+import { inputError, isInputError, show } from '../../core/errors.js';
 import { GraphBuilder } from '../../maps/graph/model/graph-builder.js';
 import type { GraphMap } from '../../maps/graph/model/graph-map.js';
+import { notAMap } from '../foreign-files.js';
 import type { Source } from '../source.js';
 import { type Cell, textOf } from '../tables/cell.js';
-import { openTable } from '../tables/table.js';
-import { columnFlag } from '../tables/table-header.js';
+import { isTable, openTable } from '../tables/table.js';
+import { columnFlag, NO_HEADER } from '../tables/table-header.js';
 import type { TableRow } from '../tables/table-row.js';
+import { splitLines } from '../text.js';
 import type { ColumnChoices, ReadMapOptions } from '../types.js';
 import { costKeysOf, stemOf, unitNamed } from './column-names.js';
 import { checkMark, isBlocked, isTagColumn, respell, tagsOf } from './exported-tags.js';
@@ -44,6 +46,17 @@ function lettersOf(header: string): string {
   return header.toLowerCase().replace(/[([].*|[^\p{L}\p{N}]/gu, '');
 }
 
+/** Whether at least half of its first lines have as many cells as each other, unlike those of prose. */
+function hasColumns(text: string): boolean {
+  const lines = splitLines(text.slice(0, 10_000)).filter((line) => line.trim());
+  return [',', ';', '\t', '|'].some((separator) => {
+    const counts = lines.map((line) => line.split(separator).length);
+    return counts.some(
+      (count) => count > 1 && 2 * counts.filter((other) => other === count).length >= counts.length,
+    );
+  });
+}
+
 /** The fields of the ends, and the other headers: a chosen column's is its field, and an ignored one has none. */
 async function headerOf(
   source: Source,
@@ -54,7 +67,7 @@ async function headerOf(
   let ends: string[] = [];
   let header: string[] = [];
   const optional = ['id', 'oneway', 'tag'].filter((field) => field in columns);
-  for await (const _ of openTable(
+  const rows = openTable(
     source,
     {
       required: EDGE_ENDS,
@@ -68,8 +81,18 @@ async function headerOf(
       },
     },
     text,
-  ))
-    break;
+  );
+  await rows.next().catch((error) => {
+    if (!isInputError(error) || Object.keys(columns).length > 0) throw error;
+    const hasHeader = !error.message.startsWith(NO_HEADER);
+    if (!isTable(source) && !(hasHeader && hasColumns(text ?? ''))) throw notAMap();
+    if (hasHeader) throw error;
+    const lack = /\((?:line|row) \d+ lacks .*\)/.exec(error.message)?.[0];
+    throw inputError(
+      `${notAMap().message}. A table of edges needs the columns from and to${lack ? ` ${lack}` : ''}; name others with ${columnFlag('from')} and ${columnFlag('to')}`,
+    );
+  });
+  await rows.return(undefined);
   return { ends, header, indexes };
 }
 

@@ -25,8 +25,8 @@ export async function readOsm(file: MapFile): Promise<GraphMap> {
       `${MOST_MEBIBYTES[encoding].toLocaleString('en')} MiB as ${encoding.toUpperCase()}`,
     );
   const extract = new Extract(STREET_PROFILES[profile]);
-  const read = encoding === 'pbf' ? (await import('./pbf.js')).readPbf : (await import('./xml.js')).readXml;
-  await read(file.chunks(), extract);
+  if (encoding === 'pbf') await (await import('./pbf.js')).readPbf(file.chunks(), extract);
+  else await (await import('./xml.js')).readXml(file.pieces(), extract);
 
   const builder = new GraphBuilder({
     directed: false,

@@ -1,6 +1,5 @@
 import { SaxesParser } from 'saxes';
 import { expected, inputError, show } from '../../core/errors.js';
-import { utf8Decoder } from '../text.js';
 import { type ElementSink, type Member, NO_TAGS } from './elements.js';
 
 type Attributes = Record<string, string>;
@@ -8,7 +7,7 @@ type Attributes = Record<string, string>;
 /** No element of an extract lies deeper than the points of a relation's member. */
 const MOST_NESTING = 8;
 
-export async function readXml(chunks: AsyncIterable<Uint8Array>, sink: ElementSink): Promise<void> {
+export async function readXml(pieces: AsyncIterable<string>, sink: ElementSink): Promise<void> {
   const parser = new SaxesParser();
   let depth = 0;
   let hasEnded = false;
@@ -61,8 +60,7 @@ export async function readXml(chunks: AsyncIterable<Uint8Array>, sink: ElementSi
     [tags, nodes, members] = [undefined, [], []];
   });
 
-  const decode = utf8Decoder();
-  for await (const chunk of chunks) parser.write(decode(chunk, false));
+  for await (const piece of pieces) parser.write(piece);
   hasEnded = true;
   parser.close();
 }

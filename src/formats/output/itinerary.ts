@@ -55,6 +55,8 @@ export interface ItineraryRound extends Omit<TourRound<never>, 'stops' | 'legs'>
   readonly lastDistance: number | undefined;
   /** What it takes on at its start. */
   readonly loaded: string;
+  /** That it has stopped, and what it carries without delivering it. */
+  readonly notes: readonly string[];
   /** The vehicle's other columns. */
   readonly own: OwnCells;
 }
@@ -146,6 +148,14 @@ function amountText(amount: Amount | undefined, reading: StopReading | undefined
   return texts.join(', ');
 }
 
+function notesOf({ stopped, undelivered = [] }: TourRound<Leg>, reading: StopReading | undefined): string[] {
+  const goods = undelivered.map(({ id, amount }) => `${id} (${amountText(amount, reading)})`).join(', ');
+  return [
+    ...(stopped ? ['It has stopped.'] : []),
+    ...(goods ? [`${stopped ? 'Left on board' : 'To bring back'}: ${goods}.`] : []),
+  ];
+}
+
 function namesOf(rounds: readonly { vehicle: Id }[], roster: Roster): string[] {
   const counts = new Map<Id, number>();
   return rounds.map(({ vehicle }, index) => {
@@ -158,22 +168,23 @@ function namesOf(rounds: readonly { vehicle: Id }[], roster: Roster): string[] {
 }
 
 export function itineraryOf(
-  plan: Plan<Leg> & { violations?: readonly Violation[] | undefined },
+  plan: Plan<Leg>,
   problem: TourProblem,
   { name = plan.name ?? 'Plan', map, reading, vehicleData }: ItineraryContext = {},
 ): Itinerary {
-  const roster = new Roster(problem);
+  const roster = new Roster(problem, plan.rounds);
   const measures = new Measures(problem, map, reading?.byClock);
-  const taskOf = ({ id, kind }: Pick<Visit, 'id' | 'kind'>, at: unknown): Task => {
-    const stop = kind ? undefined : roster.stops.get(id);
-    const shipment = kind === 'pickup' || kind === 'delivery' ? roster.shipments.get(id) : undefined;
-    const own = ownCellsOf((stop ?? shipment)?.data);
+  const taskOf = (visit: Pick<Visit, 'id' | 'kind' | 'from'>, at: unknown): Task => {
+    const { id, kind, from } = visit;
+    const order = roster.orderOf(visit);
+    const own = ownCellsOf(order?.data);
+    const source = from === undefined ? '' : ` from ${nameOf(from)}`;
     return {
-      label: kind ? `${LABELS[kind]}${shipment ? ` ${id}` : ''}` : String(id),
+      label: kind ? `${LABELS[kind]}${order ? ` ${id}` : ''}${source}` : String(id),
       at,
-      window: windowText(roster.callOf({ id, kind }), measures),
-      delivers: amountText(kind === 'delivery' ? shipment?.amount : stop?.demand, reading),
-      collects: amountText(kind === 'pickup' ? shipment?.amount : stop?.pickup, reading),
+      window: windowText(roster.callOf(visit), measures),
+      delivers: kind === 'pickup' ? '' : amountText(order?.amount ?? order?.demand, reading),
+      collects: amountText(kind === 'pickup' ? order?.amount : order?.pickup, reading),
       own: kind === 'pickup' && reading ? cellsAtPickup(own) : own,
     };
   };
@@ -195,7 +206,8 @@ export function itineraryOf(
       name: names[index],
       stops,
       stopCount,
-      isOpen: roster.vehicleOf(round.vehicle).end === null,
+      isOpen: roster.endOf(round) === null,
+      notes: notesOf(round, reading),
       lastDistance: distanceOf(visits.length),
       loaded: amountText(visits[(reload < 0 ? visits.length : reload) - 1]?.load, reading),
       own: ownCellsOf(vehicleData?.get(round.vehicle)),
@@ -217,7 +229,7 @@ export function itineraryOf(
     why: violationText(violation, measures),
   }));
   function nameOf(vehicle: Id): string {
-    return rounds.find((round) => round.vehicle === vehicle)?.name ?? String(vehicle);
+    return names[plan.rounds.findIndex((round) => round.vehicle === vehicle)] ?? String(vehicle);
   }
   const credit = map?.kind === 'graph' ? map.credit : undefined;
   const isGeographic = map ? map.kind === 'graph' && map.rules.geographic : problem.geographic === true;

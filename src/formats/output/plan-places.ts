@@ -15,7 +15,7 @@ export function pointOf(place: unknown): number[] | undefined {
 
 /** Where a round runs. */
 export function placeRound(roster: Roster, round: TourRound<Pick<RouteLine, 'points'>>): DrawnRound {
-  const { start, end = start } = roster.vehicleOf(round.vehicle);
+  const [{ start }, end] = [roster.vehicleOf(round.vehicle), roster.endOf(round)];
   const { legs } = round;
   const points = roster.placesOf(round).map((place, index) => pointOf(place) ?? legs?.[index].points?.at(-1));
   const line = legs

@@ -133,12 +133,18 @@ function roundSheet(itinerary: Itinerary, round: ItineraryRound): Sheet {
       ...taskColumns(itinerary),
     ],
   );
+  const broken = itinerary.violations
+    .filter(
+      ({ vehicle, id }) =>
+        vehicle === round.vehicle && (id === undefined || round.stops.some((stop) => stop.id === id)),
+    )
+    .map(({ id, why }) => (id === undefined ? why : `At ${id}: ${why}`));
   const facts = [...(loaded ? [['Load', loaded]] : []), ...own].map((pair) => pair.join(': ')).join(' · ');
   return {
     name,
     heading: [name, roundText(round, measures), ...(facts ? [facts] : [])],
     ...table,
-    notes: [],
+    notes: [...round.notes, ...broken],
   };
 }
 

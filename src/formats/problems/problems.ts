@@ -1,7 +1,7 @@
 import { isObject } from '../../core/checks.js';
 import { expected, isInputError, locate } from '../../core/errors.js';
 import { isProblemJson } from '../foreign-files.js';
-import { baseNameOf, endingOf, inFile, readingFile, readText, type Source } from '../source.js';
+import { baseNameOf, endingOf, inFile, readingFile, readText, type Source, withEncoding } from '../source.js';
 import { isTable } from '../tables/table.js';
 import { parseJsonOrLines } from '../text.js';
 import type { StopTableOptions } from '../types.js';
@@ -39,7 +39,8 @@ export function holdsProblems(text: string): boolean {
   }
 }
 
-export function problemsIn(source: Source, options: StopTableOptions = {}): Promise<ParsedProblem[]> {
+export function problemsIn(given: Source, options: StopTableOptions = {}): Promise<ParsedProblem[]> {
+  const source = withEncoding(given, options);
   return readingFile(source, async () => {
     const name = source.isInteractive ? '-' : baseNameOf(source.name).replace(/\.[^.]*$/, '');
     const text = isTable(source) ? undefined : await readText(source);

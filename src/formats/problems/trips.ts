@@ -3,7 +3,7 @@ import { expected } from '../../core/errors.js';
 import type { Trip } from '../../jobs/types.js';
 import { type LineBlock, LineReader } from '../lines.js';
 import { parseScenarioLines, SCENARIO_HEADER } from '../maps/moving-ai.js';
-import { endingOf, inFile, type Source } from '../source.js';
+import { endingOf, inFile, type Source, withEncoding } from '../source.js';
 import { openTable } from '../tables/table.js';
 import type { TableSpecification } from '../tables/table-header.js';
 import { placeColumns, placeIn } from '../tables/table-places.js';
@@ -30,10 +30,10 @@ export class TripFile implements AsyncIterable<TripEntry[]> {
   private readonly reader: LineReader;
   private readonly table: TableSpecification;
 
-  constructor(source: Source, { columns, onNote }: TableOptions = {}) {
+  constructor(source: Source, { columns, encoding, onNote }: TableOptions = {}) {
     this.table = { ...TRIP_TABLE, columns, onNote };
-    this.source = source;
-    this.reader = new LineReader(source);
+    this.source = withEncoding(source, { encoding });
+    this.reader = new LineReader(this.source);
   }
 
   get bytesRead(): number {

@@ -90,6 +90,7 @@ class VroomWriter {
     round: TourRound<unknown>,
     violations: readonly Violation[],
   ): Route & Record<string, unknown> {
+    if (round.stopped) throw inputError('--format vroom cannot list a vehicle that has stopped');
     const { start, end = start, costPerDistance = 1 } = this.roster.vehicleOf(round.vehicle);
     const tasks = round.stops.map((visit) => this.taskOf(visit));
     const distances = this.vroom?.distances;

@@ -13,11 +13,13 @@ import type { PortalSearch } from './portals/portal-search.js';
 import type { Ground } from './regions/region-map.js';
 import { BestFirst, goalTest, measureOf } from './search/best-first.js';
 import {
-  arrivalGap,
-  cellsClosestToGoals,
-  cellsNearGoals,
-  closestGoal,
-  gapToGoals,
+  arrivalBoxes,
+  cellsClosestToBoxes,
+  cellsNearBoxes,
+  closestBox,
+  gapToBoxes,
+  gapWithin,
+  goalBoxes,
   refusalOf,
 } from './search/goals.js';
 import type { SearchContext } from './search/search-context.js';
@@ -40,6 +42,7 @@ export class Router {
   private readonly jumpSearch: JumpSearch | undefined;
   private readonly portalSearch: PortalSearch | undefined;
   private readonly ground: Ground;
+  private readonly unitSize: number;
   private crowd: { goal: number; search: BestFirst } | undefined;
 
   constructor(
@@ -49,6 +52,7 @@ export class Router {
   ) {
     const { facts, arrays } = context.view;
     this.context = context;
+    this.unitSize = facts.unitSize;
     this.movement = new Movement(context.layout, arrays, facts);
     this.jumpSearch = !facts.stagger ? new JumpSearch(context, this.movement) : undefined;
     this.jumpsPay =
@@ -70,7 +74,7 @@ export class Router {
     const { settings } = query;
     const { layout, budget, connectivity } = this.context;
     const refusal = refusalOf(this.movement, query);
-    const start = refusal ? undefined : startOf(connectivity, this.ground, query);
+    const start = refusal ? undefined : startOf(connectivity, this.ground, query, this.unitSize);
     if (start === undefined) {
       outcome.status = refusal ?? 'blocked-start';
       return;
@@ -93,13 +97,14 @@ export class Router {
       const goal = layout.cellAt(values[goals] | 0, values[goals + 1] | 0);
       return this.mayReach(start, goal) ? [goal] : [];
     }
-    const gap = arrivalGap(query);
-    if (gapToGoals(query, layout.xOf(start), layout.yOf(start)) <= gap) return [start];
-    return cellsNearGoals(this.context, query, gap, (cell) => this.mayReach(start, cell));
+    const [boxes, gap] = [arrivalBoxes(query, this.unitSize), gapWithin(settings.within)];
+    if (gapToBoxes(boxes, layout.xOf(start), layout.yOf(start)) <= gap) return [start];
+    return cellsNearBoxes(this.context, boxes, gap, (cell) => this.mayReach(start, cell));
   }
 
   private approach(start: number, query: Query): boolean {
-    const closest = cellsClosestToGoals(this.context.layout, query, (cell) => this.mayReach(start, cell));
+    const boxes = goalBoxes(query, this.unitSize);
+    const closest = cellsClosestToBoxes(this.context.layout, boxes, (cell) => this.mayReach(start, cell));
     return this.search(start, closest, query);
   }
 
@@ -180,8 +185,10 @@ export class Router {
         : algorithm !== 'dfs' && algorithm !== 'greedy' && heuristic.isAdmissible;
     outcome.exact = findsCheapest && !settings.smooth && !settings.approximate;
     outcome.cost = pathBuilder.cost + pathBuilder.turns * settings.turnCost;
-    if (query.goalCount > 1)
-      outcome.goal = closestGoal(query, layout.xOf(pathBuilder.end), layout.yOf(pathBuilder.end));
+    if (query.goalCount > 1) {
+      const boxes = (outcome.status === 'found' ? arrivalBoxes : goalBoxes)(query, this.unitSize);
+      outcome.goal = closestBox(boxes, layout.xOf(pathBuilder.end), layout.yOf(pathBuilder.end));
+    }
     if (settings.smooth) outcome.cost -= smooth(pathBuilder, this.movement, view.arrays.costs);
     // The place of the map's key, which only the main thread knows.
     outcome.path.push(0);

@@ -32,7 +32,7 @@ export function drawMaps(
 ): { screen: string; overview: string; rounds: string[]; boxes: string[] } {
   const { plan, problem } = drawing;
   const sheet = sheetFor(map, drawing);
-  const roster = new Roster(problem);
+  const roster = new Roster(problem, plan.rounds);
   const whole: Box = [0, 0, sheet.width, sheet.height];
   const markers = markersOf(plan, problem, sheet.pointOf);
   const markersIn = (round: number): Marker[] => markers.filter((marker) => marker.round === round);

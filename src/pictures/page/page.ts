@@ -39,6 +39,7 @@ function roundFacts(round: ItineraryRound, { measures }: Itinerary): string {
     measures.hasTimes && `${measures.time(round.departure)}–${measures.time(round.finish)}`,
     measures.byClock && measures.duration(round.duration),
     round.loaded && `loads ${round.loaded}`,
+    ...round.notes,
     ...[...round.own].map(([header, value]) => value !== '' && `${header}: ${value}`),
   ]);
 }

@@ -7,6 +7,7 @@ import { askForRegion, isSameTrip, mapKeyOf, readQuery, TripWriter } from '../..
 import type { RouteOn, Trip } from '../../jobs/types.js';
 import type { MapTypes } from '../../maps/types.js';
 import type { Session } from '../session.js';
+import { RankedSet } from './ranked-set.js';
 import { presentVersionFor, TripBatcher, type TripTicket } from './submit.js';
 import type { QueueOptions } from './types.js';
 
@@ -53,8 +54,8 @@ export class RouteQueue<Key, Types extends MapTypes = MapTypes, Given extends Pr
   #records: NumberList = new NumberList(RECORD_NUMBERS);
   /** In the order they were made. */
   readonly #requests: Map<Key, Request<Key, Types>> = new Map();
-  /** Those that have a route, in the order it came. */
-  readonly #answered: Set<Request<Key, Types>> = new Set();
+  /** Those that have a route. */
+  readonly #answered: RankedSet<Request<Key, Types>> = new RankedSet((request) => this.#rankOf(request));
   #requestCount = 0;
   #drainCount = 0;
   #clock = 0;
@@ -122,6 +123,7 @@ export class RouteQueue<Key, Types extends MapTypes = MapTypes, Given extends Pr
       this.#requests.delete(key);
       request.submittedAt = submittedAt;
       request.priority = priority;
+      if (request.route) this.#answered.add(request);
     }
     request.index = this.#requestCount++;
     this.#submit(request);
@@ -175,10 +177,7 @@ export class RouteQueue<Key, Types extends MapTypes = MapTypes, Given extends Pr
 
   #inDeliveryOrder(hasBudget: boolean): Iterable<Request<Key, Types>> {
     if (this.#session.deterministic) return this.#inRequestOrder();
-    const answered = [...this.#answered];
-    return hasBudget
-      ? answered.sort((first, second) => this.#rankOf(first) - this.#rankOf(second))
-      : answered;
+    return hasBudget ? this.#answered.byRank() : this.#answered.list();
   }
 
   /** Stops at the first request that is without an answer, or is planned again. */

@@ -1,25 +1,24 @@
 import { Distances, NOWHERE } from '../../solvers/tsp/distances.js';
 import { type Schedule, schedulerFor } from '../../solvers/vrp/evaluator/schedule.js';
 import { infeasibilityFinder } from '../../solvers/vrp/infeasibility.js';
-import {
-  breakMark,
-  type PlannedRound,
-  RELOAD,
-  type Solution,
-  type TourModel,
-} from '../../solvers/vrp/model.js';
-import { idOfCall } from './input/orders.js';
+import { breakMark, RELOAD, type TourModel } from '../../solvers/vrp/model.js';
 import type { CheckedProblem } from './problem.js';
+import type { Day, DayRound } from './replanning/day.js';
+import { amountOf } from './replanning/goods.js';
 import type { Plan, TourRound, Unassigned, Violation, Visit } from './types.js';
 
-export type Rounds = Pick<Solution, 'exact' | 'rounds'>;
+export interface Rounds {
+  readonly exact: boolean;
+  readonly rounds: readonly DayRound[];
+}
 
 /** The places that a round passes, from its start to its end. A break repeats the place before it. */
 export function placesOfRound(
   { fleets }: Pick<TourModel, 'fleets'>,
-  { fleet, stops }: PlannedRound,
+  { fleet, stops, begun }: DayRound,
 ): number[] {
-  const { start, end, reload } = fleets[fleet];
+  const { start, reload } = fleets[fleet];
+  const { end } = begun ?? fleets[fleet];
   const places = [start];
   for (const stop of stops)
     places.push(stop >= 0 ? stop : stop === RELOAD && reload ? reload.place : places[places.length - 1]);
@@ -27,42 +26,47 @@ export function placesOfRound(
   return places;
 }
 
-function amountOf(parts: number[]): number | number[] {
-  return parts.length > 1 ? parts : (parts[0] ?? 0);
-}
-
 /** Puts solutions in the user's terms. Every time and cost is the evaluator's. */
 export class PlanWriter {
   readonly distances: Distances;
-  readonly schedule: (round: PlannedRound) => Schedule;
+  readonly schedule: (round: DayRound) => Schedule;
   private readonly problem: CheckedProblem;
   private readonly model: TourModel;
+  private readonly day: Day | undefined;
   private infeasibilityOf: ReturnType<typeof infeasibilityFinder> | undefined;
 
-  constructor(problem: CheckedProblem, model: TourModel) {
+  constructor(problem: CheckedProblem, model: TourModel, day?: Day) {
     this.problem = problem;
-    this.model = model;
+    this.model = day?.model ?? model;
+    this.day = day;
     this.distances = new Distances(model.costs);
-    this.schedule = schedulerFor(model, this.distances);
+    const schedule = schedulerFor(model, this.distances);
+    this.schedule = ({ fleet, stops, begun }) =>
+      begun ? begun.schedule(stops, schedule) : schedule(this.model.fleets[fleet], stops);
   }
 
   plan(solution: Rounds): Plan<never> {
     const { calls, fields } = this.problem;
     const rounds = solution.rounds.map((round) => this.round(round));
-    const served = new Uint8Array(calls.length);
-    for (const { stops } of solution.rounds) for (const stop of stops) if (stop >= 0) served[stop] = 1;
-    const forgone = calls.reduce((sum, { prize = 0 }, stop) => (served[stop] ? sum : sum + prize), 0);
+    const settled = new Uint8Array(calls.length);
+    for (const { stops, begun } of solution.rounds) {
+      for (const stop of stops) if (stop >= 0) settled[stop] = 1;
+      // Its goods have become shipments of their own.
+      if (begun?.isStopped) for (const stop of begun.aboard) settled[stop] = 1;
+    }
+    const forgone = calls.reduce((sum, { prize = 0 }, stop) => (settled[stop] ? sum : sum + prize), 0);
     return {
       ...(fields.name !== undefined && { name: String(fields.name) }),
       cost: rounds.reduce((sum, { cost }) => sum + cost, 0) + forgone,
       exact: solution.exact,
       rounds,
-      unassigned: served.includes(0) ? this.unassigned(served) : [],
+      unassigned: settled.includes(0) ? this.unassigned(settled) : [],
+      ...(this.day?.hasBegun && { violations: this.violations(solution.rounds) }),
     };
   }
 
-  violations(rounds: readonly PlannedRound[]): Violation[] {
-    const vehiclesLeft = this.model.fleets.map(({ count }) => count);
+  violations(rounds: readonly DayRound[]): Violation[] {
+    const vehiclesLeft = this.problem.vehicles.map(({ count }) => count);
     return rounds.flatMap((round) => {
       const vehicle = this.problem.vehicleIds.list[round.fleet];
       const violations = this.schedule(round).violations.map(
@@ -78,10 +82,12 @@ export class PlanWriter {
     });
   }
 
-  private round(round: PlannedRound): TourRound<never> {
+  private round(round: DayRound): TourRound<never> {
     const { calls, vehicleIds } = this.problem;
-    const { cost, departure, finish, duration, distance, visits } = this.schedule(round);
+    const { cost, departure, finish, duration, distance, visits, violations } = this.schedule(round);
+    const isCutOff = violations.some(({ rule, stop }) => rule === 'unreachable' && stop === undefined);
     const nothing: number[] = new Array(this.model.dimensions).fill(0);
+    const undelivered = round.begun?.undelivered(round.stops) ?? [];
     let served = nothing;
     const stops = visits.map(({ stop, arrival, wait, departure: leaves, load }): Visit => {
       const call = stop >= 0 ? calls[stop] : undefined;
@@ -92,30 +98,40 @@ export class PlanWriter {
         ? { id, kind, arrival, wait, departure: leaves, load: amountOf(served) }
         : { id, arrival, wait, departure: leaves, load: amountOf(served) };
       if (this.model.pickups) visit.carrying = amountOf(load);
+      if (call?.transfer) visit.from = vehicleIds.list[call.transfer.fleet];
       if (call?.data !== undefined) visit.data = call.data;
       return visit;
     });
-    return { vehicle: vehicleIds.list[round.fleet], cost, departure, finish, duration, distance, stops };
+    return {
+      ...{ vehicle: vehicleIds.list[round.fleet], cost, departure, finish, duration, distance, stops },
+      ...(undelivered.length > 0 && { undelivered }),
+      ...(round.begun?.isStopped && { stopped: true }),
+      ...(round.begun && isCutOff && { stranded: true }),
+    };
   }
 
   private nameOf(fleet: number, stop: number): { id: Visit['id']; kind: Visit['kind'] } {
     const { problem } = this;
-    if (stop >= 0) return { id: idOfCall(problem, stop), kind: problem.calls[stop].kind };
+    if (stop >= 0) return { id: problem.calls[stop].id, kind: problem.calls[stop].kind };
     if (stop === RELOAD) return { id: 'reload', kind: 'reload' };
     return { id: problem.vehicles[fleet].breaks[breakMark(stop)].id, kind: 'break' };
   }
 
-  private unassigned(served: Uint8Array): Unassigned[] {
-    const { problem } = this;
+  private unassigned(settled: Uint8Array): Unassigned[] {
+    const { problem, day } = this;
     this.infeasibilityOf ??= infeasibilityFinder(this.model, this.distances, 'best');
     const { infeasibilityOf } = this;
-    return problem.calls.flatMap(({ kind, prize, data }, stop): Unassigned | [] => {
-      if (served[stop] || kind === 'delivery' || (kind === 'pickup' && served[stop + 1])) return [];
-      const id = idOfCall(problem, stop);
+    return problem.calls.flatMap(({ id, kind, transfer, prize, data }, stop): Unassigned | [] => {
+      const last = kind === 'pickup' ? stop + 1 : stop;
+      const carrier = day?.carrierOf(last);
+      if (kind === 'delivery' || settled[last] || (settled[stop] && !carrier)) return [];
+      const isShipment = problem.calls[transfer?.goods ?? stop].kind !== undefined;
+      const otherwise = prize === undefined || carrier ? 'no-vehicle' : 'not-worth-it';
       return {
         id,
-        ...(kind && problem.stopIds.indexOf(id) >= 0 && { kind: 'shipment' }),
-        reason: infeasibilityOf(stop) ?? (prize === undefined ? 'no-vehicle' : 'not-worth-it'),
+        ...(isShipment && problem.stopIds.indexOf(id) >= 0 && { kind: 'shipment' }),
+        // Goods on board are delivered wherever there is a way, however late.
+        reason: carrier?.canDeliver(last) ? 'unreachable' : (infeasibilityOf(stop) ?? otherwise),
         ...(data !== undefined && { data }),
       };
     });

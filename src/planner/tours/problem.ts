@@ -3,9 +3,10 @@ import { conflict, inputError } from '../../core/errors.js';
 import type { Ids } from '../../core/ids.js';
 import { parseSpeed } from '../../core/units.js';
 import { COST_UNITS, type CostUnit } from '../../maps/cost-units.js';
+import { NOWHERE } from '../../solvers/tsp/distances.js';
 import type { TourModel } from '../../solvers/vrp/model.js';
 import { modelOf } from './input/model.js';
-import { checkOrders, type Orders } from './input/orders.js';
+import { type CheckedCall, checkOrders, type Orders } from './input/orders.js';
 import { type GivenPlace, Reading } from './input/reading.js';
 import { type CheckedVehicle, checkVehicles } from './input/vehicles.js';
 
@@ -50,6 +51,27 @@ export function checkProblem(given: unknown, mapUnit: CostUnit | undefined): Che
     balance: checkBoolean(balance, 'balance'),
   });
   return { fields, calls, stopIds, shipmentIds, vehicles, vehicleIds, places, model };
+}
+
+/** The calls come after the problem's own, so the vehicles' places move up. */
+export function withCalls(problem: CheckedProblem, added: readonly CheckedCall[]): CheckedProblem {
+  const { dimensions, speed, balance = false } = problem.model;
+  const moved = (place: number): number => (place === NOWHERE ? place : place + added.length);
+  const calls = [...problem.calls, ...added];
+  const vehicles = problem.vehicles.map(({ start, end, reload, ...vehicle }) => ({
+    ...vehicle,
+    start: moved(start),
+    end: moved(end),
+    reload: reload && { ...reload, place: moved(reload.place) },
+  }));
+  const places = [...calls, ...problem.places.slice(problem.calls.length)];
+  return {
+    ...problem,
+    calls,
+    vehicles,
+    places,
+    model: modelOf(calls, vehicles, { dimensions, speed, balance }),
+  };
 }
 
 /** The cost that a vehicle covers in a unit of time. */

@@ -1,4 +1,4 @@
-import { checkBoolean, isObject } from '../../core/checks.js';
+import { checkBoolean, checkFields, isObject } from '../../core/checks.js';
 import { checking, expected, WayfleetError } from '../../core/errors.js';
 import type { Id } from '../../core/ids.js';
 import { NumberList } from '../../core/structures/number-list.js';
@@ -10,7 +10,8 @@ import { BoundedChannel } from '../bounded-channel.js';
 import { checkIterable } from '../routes/trips.js';
 import type { Session } from '../session.js';
 import { checkLimits, type Limits, stopRuleOf } from '../solver-options.js';
-import type { TourRequest, TourSolver } from './solve.js';
+import type { TourRequest } from './pose.js';
+import type { TourSolver } from './solve.js';
 import { TourMaps } from './tour-maps.js';
 import type {
   BatchPlan,
@@ -61,7 +62,14 @@ async function withSolver<Types extends MapTypes, Result>(
 
 function checkOptions(options: unknown, otherFields: readonly string[]): Limits {
   return checking('invalid-option', 'options', () => {
-    const limits = checkLimits(options, ['onProgress', 'initial', 'now', 'changeCost', ...otherFields]);
+    const limits = checkLimits(options, [
+      'onProgress',
+      'initial',
+      'now',
+      'stopped',
+      'changeCost',
+      ...otherFields,
+    ]);
     const { onProgress, ordered = false } = limits.fields;
     if (onProgress !== undefined && typeof onProgress !== 'function')
       throw expected('onProgress', 'a function', onProgress);
@@ -83,8 +91,10 @@ export async function requestEvaluation<Types extends MapTypes>(
   session: Session<Types>,
   given: unknown,
   rounds: unknown,
+  options: unknown,
 ): Promise<EvaluatedPlan<RouteOn<Types>>> {
-  const request = { session, limits: checkOptions({}, []), workers: session.workers };
+  checking('invalid-option', 'evaluate', () => checkFields(options, ['now', 'stopped']));
+  const request = { session, limits: checkOptions(options, []), workers: session.workers };
   return withSolver(request, [given], (_, solver) => solver.evaluate(given, rounds));
 }
 

@@ -2,7 +2,7 @@ import { NumberList } from '../../core/structures/number-list.js';
 import type { RouteOn } from '../../jobs/types.js';
 import { DEFAULT_SETTINGS, PLACE_NUMBERS } from '../../maps/query.js';
 import type { MapTypes } from '../../maps/types.js';
-import { type EarlierRound, type PlannedRound, RELOAD, type TourModel } from '../../solvers/vrp/model.js';
+import { RELOAD, type TourModel } from '../../solvers/vrp/model.js';
 import { planMatrix } from '../routes/matrix.js';
 import { planBatch } from '../routes/submit.js';
 import { BatchWriter } from '../routes/trips.js';
@@ -11,6 +11,8 @@ import type { Version } from '../versions/map-store.js';
 import { placesOnMap } from './cost-sources.js';
 import { type PlanWriter, placesOfRound, type Rounds } from './plan.js';
 import type { CheckedProblem } from './problem.js';
+import type { DayRound } from './replanning/day.js';
+import { asDriven, drivenLegsOf } from './replanning/driven-legs.js';
 import { betterSpots, distanceOf, firstSpots, type Router } from './spots.js';
 import type { Plan } from './types.js';
 
@@ -56,10 +58,9 @@ export class Site<Types extends MapTypes> {
   }
 
   /** Finds the spots of rounds under way as their plan did, and holds the begun ones. The tables are then out of date. */
-  async resume(writer: PlanWriter, rounds: readonly EarlierRound[]): Promise<void> {
-    await Promise.all(rounds.map((round) => this.shorten(writer, round)));
-    for (const { stops, begun } of rounds)
-      for (const stop of stops.slice(0, begun?.locked ?? 0)) this.begun.add(stop);
+  async resume(writer: PlanWriter, rounds: readonly DayRound[]): Promise<void> {
+    await Promise.all(rounds.map(({ fleet, stops }) => this.shorten(writer, { fleet, stops })));
+    for (const { begun } of rounds) for (const { stop } of begun?.progress.visits ?? []) this.begun.add(stop);
     this.writeSpots();
   }
 
@@ -102,7 +103,6 @@ export class Site<Types extends MapTypes> {
   async plan(writer: PlanWriter, { exact, rounds }: Rounds): Promise<Plan<RouteOn<Types>>> {
     const { hops, hasLoosePlaces } = this;
     if (hasLoosePlaces) await Promise.all(rounds.map((round) => this.shorten(writer, round)));
-    const plan: Plan<RouteOn<Types>> = writer.plan({ exact: exact && !hasLoosePlaces, rounds });
     const legs = rounds.map((round) => {
       const passed = placesOfRound(this.problem.model, round);
       return passed.slice(1).map((to, index) => [passed[index], to]);
@@ -115,6 +115,17 @@ export class Site<Types extends MapTypes> {
       if (from + to > 0 && 'path' in route)
         Object.assign(route, { path: tourPlaces?.withHops(route.path, from, to) });
     }
+    for (const [index, given] of rounds
+      .flatMap((round, own) => drivenLegsOf(round, legs[own].length))
+      .entries()) {
+      const driven = asDriven(given, routes[index]);
+      if (!driven) continue;
+      const cell = this.spots.length * ends[index][0] + ends[index][1];
+      (writer.distances.table as Float64Array)[cell] = driven.cost;
+      if (this.lengths) this.lengths[cell] = driven.distance ?? driven.cost;
+      if ('path' in driven) routes[index] = driven as RouteOn<Types>;
+    }
+    const plan: Plan<RouteOn<Types>> = writer.plan({ exact: exact && !hasLoosePlaces, rounds });
     for (const [index, round] of plan.rounds.entries()) round.legs = routes.splice(0, legs[index].length);
     return plan;
   }
@@ -143,7 +154,7 @@ export class Site<Types extends MapTypes> {
   };
 
   /** Serves a round's loose places from spots that suit its order, unless that is dearer or breaks a rule. */
-  private async shorten({ distances, schedule }: PlanWriter, round: PlannedRound): Promise<void> {
+  private async shorten({ distances, schedule }: PlanWriter, round: DayRound): Promise<void> {
     const { model } = this.problem;
     const places = this.problem.places.map((given, place) =>
       this.begun.has(place) ? { ...given, within: undefined } : given,

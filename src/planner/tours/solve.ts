@@ -3,28 +3,15 @@ import type { TourParameters } from '../../jobs/tour.js';
 import type { RouteOn } from '../../jobs/types.js';
 import type { MapTypes } from '../../maps/types.js';
 import { steadied } from '../../solvers/tsp/distances.js';
-import { isBetter, type Solution, type TourModel } from '../../solvers/vrp/model.js';
-import type { Session } from '../session.js';
-import { type Limits, stopRuleOf } from '../solver-options.js';
+import { isBetter, type Solution } from '../../solvers/vrp/model.js';
+import { stopRuleOf } from '../solver-options.js';
 import type { Version } from '../versions/map-store.js';
-import { ownCosts } from './cost-sources.js';
-import { readRounds } from './input/rounds.js';
-import { PlanWriter } from './plan.js';
-import { type CheckedProblem, checkProblem } from './problem.js';
-import { checkReplanning, type Replanning, withEarlierPlan } from './replanning.js';
-import { Site } from './site.js';
+import { PlanWriter, type Rounds } from './plan.js';
+import { poseDay, poseGiven, type TourRequest } from './pose.js';
+import type { CheckedProblem } from './problem.js';
+import { checkDay, checkReplanning } from './replanning/options.js';
 import { SmallRounds } from './small-rounds.js';
-import type { TourMaps } from './tour-maps.js';
 import type { EvaluatedPlan, Plan } from './types.js';
-
-export interface TourRequest<Types extends MapTypes> {
-  readonly session: Session<Types>;
-  /** Missing if the planner has no map. */
-  readonly maps: TourMaps<Types> | undefined;
-  readonly limits: Limits;
-  /** How many workers this problem has to itself. */
-  readonly workers: number;
-}
 
 type OnProgress = ((plan: Plan<never>) => void) | undefined;
 
@@ -77,47 +64,6 @@ export function openSolver<Types extends MapTypes>(request: TourRequest<Types>):
   };
 }
 
-/** A checked problem, and where it lies if the planner has a map. */
-interface Posed<Types extends MapTypes> {
-  readonly problem: CheckedProblem;
-  readonly site: Site<Types> | undefined;
-  /** Its model, with the table of costs. */
-  model(): Promise<TourModel>;
-}
-
-async function pose<Types extends MapTypes>(
-  { session, maps, limits }: TourRequest<Types>,
-  given: unknown,
-  name: string,
-): Promise<Posed<Types>> {
-  const check = <Result>(action: () => Result): Result => checking('invalid-problem', name, action);
-  const problem = check(() => checkProblem(given, maps && session.store.map.costUnit));
-  const site =
-    maps && check(() => new Site(session, maps.versionFor(problem.fields.profile), problem, limits.signal));
-  if (site?.hasLoosePlaces) await site.approach();
-  check(() => site?.settle());
-  return {
-    problem,
-    site,
-    model: async () => ({
-      ...problem.model,
-      ...(site ? await site.tables() : check(() => ownCosts(problem))),
-    }),
-  };
-}
-
-async function resumedModel<Types extends MapTypes>(
-  { problem, site, model }: Posed<Types>,
-  replanning: Replanning,
-): Promise<TourModel> {
-  const fresh = await model();
-  const resumed = withEarlierPlan(fresh, replanning);
-  const underWay = resumed.earlier?.rounds.filter(({ begun }) => begun) ?? [];
-  if (!site?.hasLoosePlaces || underWay.length === 0) return resumed;
-  await site.resume(new PlanWriter(problem, fresh), underWay);
-  return withEarlierPlan(await model(), replanning);
-}
-
 /** Unless a strategy takes the problem: the table of costs, then the order, then the legs. */
 async function solveProblem<Types extends MapTypes>(
   request: TourRequest<Types>,
@@ -128,15 +74,18 @@ async function solveProblem<Types extends MapTypes>(
 ): Promise<Plan<RouteOn<Types>>> {
   const { limits } = request;
   const { iterations, deadline } = stopRuleOf(limits);
-  const posed = await pose(request, given, name);
-  const { problem, site } = posed;
-  const replanning = checking('invalid-option', 'options', () => checkReplanning(problem, limits.fields));
-  if (site && !site.hasLoosePlaces && !replanning)
-    for (const strategy of strategiesFor(site.version)) {
-      const plan = await strategy.solve(problem, site.written, onProgress);
+  const first = await poseGiven(request, given, name);
+  const replanning = checking('invalid-option', 'options', () =>
+    checkReplanning(first.problem, limits.fields),
+  );
+  if (first.site && !first.site.hasLoosePlaces && !replanning)
+    for (const strategy of strategiesFor(first.site.version)) {
+      const plan = await strategy.solve(first.problem, first.site.written, onProgress);
       if (plan) return plan;
     }
-  const model = replanning ? await resumedModel(posed, replanning) : await posed.model();
+  const { problem, site, model, day } = replanning
+    ? await poseDay(first, replanning, 'skip')
+    : { ...first, model: await first.model(), day: undefined };
   const costs =
     site && 'matrix' in model.costs
       ? { ...model.costs, matrix: model.costs.matrix.map(steadied) }
@@ -146,28 +95,31 @@ async function solveProblem<Types extends MapTypes>(
     deadline: deadline - model.stops / STOPS_PLANNED_PER_MS,
     leastMs: site ? LEAST_SEARCH_SHARE * limits.timeLimitMs : 0,
   };
-  const writer = new PlanWriter(problem, model);
+  const writer = new PlanWriter(problem, model, day);
+  const remainder = day?.remainder();
+  const whole = (found: Solution): Rounds => (day ? { exact: false, rounds: day.join(found.rounds) } : found);
   const solution = await search(
     request,
-    { model: { ...model, costs }, rule },
-    onProgress && ((better) => onProgress(writer.plan(better))),
+    { model: { ...(day?.model ?? model), costs }, remainder, rule },
+    onProgress && ((better) => onProgress(writer.plan(whole(better)))),
   );
-  return site ? site.plan(writer, solution) : writer.plan(solution);
+  return site ? site.plan(writer, whole(solution)) : writer.plan(whole(solution));
 }
 
 async function evaluateRounds<Types extends MapTypes>(
   request: TourRequest<Types>,
   given: unknown,
-  givenRounds: unknown,
+  rounds: unknown,
 ): Promise<EvaluatedPlan<RouteOn<Types>>> {
-  const { problem, site, model } = await pose(request, given, 'problem');
-  const rounds = checking('invalid-option', 'evaluate', () =>
-    readRounds(problem, givenRounds, 'rounds', 'refuse'),
-  ).map(({ fleet, visits }) => ({ fleet, stops: visits.flatMap(({ stop }) => stop ?? []) }));
-  const writer = new PlanWriter(problem, await model());
-  const solution = { exact: false, rounds };
+  const first = await poseGiven(request, given, 'problem');
+  const replanning = checking('invalid-option', 'evaluate', () =>
+    checkDay(first.problem, rounds, 'rounds', request.limits.fields),
+  );
+  const { problem, site, model, day } = await poseDay(first, replanning, 'refuse');
+  const writer = new PlanWriter(problem, model, day);
+  const solution = { exact: false, rounds: day.rounds };
   const plan = site ? await site.plan(writer, solution) : writer.plan(solution);
-  return { ...plan, violations: writer.violations(rounds) };
+  return { ...plan, violations: plan.violations ?? writer.violations(day.rounds) };
 }
 
 function search(

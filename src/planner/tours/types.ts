@@ -160,8 +160,20 @@ export interface Visit<Data = unknown> {
   load: number | number[];
   /** Where there are pickups or shipments: what is on board when the vehicle goes on. */
   carrying?: number | number[];
+  /** For a pickup from a vehicle that has stopped: that vehicle's id. */
+  from?: Id;
   /** The stop's or shipment's own. */
   data?: Data | undefined;
+}
+
+/** Goods that a vehicle has loaded and does not deliver. They take up room until its trip ends. */
+export interface Undelivered {
+  /** The order's id. */
+  id: Id;
+  /** How much it is. */
+  amount: number | number[];
+  /** How many reloads come before the trip that carries it. */
+  trip: number;
 }
 
 /** What one vehicle does. */
@@ -182,6 +194,12 @@ export interface TourRound<Leg = unknown, Data = unknown> {
   stops: Visit<Data>[];
   /** On a map, the route to each visit, and then to the end unless the round is open. A break's goes nowhere. */
   legs?: Leg[];
+  /** After planning again: what it carries for orders that are cancelled, out of reach or handed over. */
+  undelivered?: Undelivered[];
+  /** The vehicle has broken down, so the round ends at its last visit. */
+  stopped?: true;
+  /** The vehicle is out, and has no way to its end. */
+  stranded?: true;
 }
 
 /** A stop or shipment that no round serves. */
@@ -208,14 +226,42 @@ export interface Plan<Leg = unknown, Data = unknown> {
   rounds: TourRound<Leg, Data>[];
   /** The stops and shipments that no round serves, and why. */
   unassigned: Unassigned<Data>[];
+  /** In a plan made with `now`: the rules that the past has broken, or that can no longer be kept. */
+  violations?: Violation[];
+}
+
+/** A visit of a given round. Its times count only up to `now`, and those that it lacks are worked out. */
+export interface GivenVisit {
+  /** Only a break or a reload may lack it. */
+  id?: Id | undefined;
+  /** Missing for an ordinary stop. */
+  kind?: VisitKind | undefined;
+  /** When the vehicle got there. */
+  arrival?: Time | undefined;
+  /** How long it then waited. */
+  wait?: Time | undefined;
+  /** When it went on. */
+  departure?: Time | undefined;
+  /** For a pickup from a vehicle that has stopped: that vehicle's id. */
+  from?: Id | undefined;
 }
 
 /** Who does what, in which order. A plan's own rounds have this shape. */
 export interface GivenRound {
   /** The vehicle's id. */
   vehicle: Id;
-  /** Its visits. Only a break or a reload may lack an id. */
-  stops: readonly { id?: Id | undefined; kind?: VisitKind | undefined }[];
+  /** Its visits. */
+  stops: readonly GivenVisit[];
+  /** When it left its start. */
+  departure?: Time | undefined;
+  /** When it reached its end. */
+  finish?: Time | undefined;
+  /** As in a plan's round. */
+  undelivered?: readonly Undelivered[] | undefined;
+  /** As in a plan's round. */
+  stopped?: boolean | undefined;
+  /** As in a plan's round. */
+  stranded?: boolean | undefined;
 }
 
 /** A rule that given rounds break. */
@@ -242,14 +288,20 @@ export type BatchPlan<Leg = unknown, Data = unknown> = { index: number } & (
   | { name?: string; error: WayfleetError }
 );
 
+/** The options of `planner.evaluate`: how far the day has got. */
+export interface EvaluateOptions {
+  /** Visits that are begun or being driven to by then stay as they are. Nothing else happens earlier. */
+  now?: Time | undefined;
+  /** The ids of vehicles that do no more from `now` on. Others may fetch their goods. */
+  stopped?: readonly Id[] | undefined;
+}
+
 /** The options of `planner.tour`. */
-export interface TourOptions<Data = unknown> extends SolverOptions {
+export interface TourOptions<Data = unknown> extends SolverOptions, EvaluateOptions {
   /** Hears of better plans, without their legs, while the search runs. */
   onProgress?: ((plan: Plan<never, Data> & { index: number }) => void) | undefined;
   /** An earlier plan to start from. Its stops and vehicles may since have come and gone. */
   initial?: { readonly rounds: readonly GivenRound[] } | undefined;
-  /** Visits of `initial` that are begun or being driven to by then stay as they are. Nothing else happens earlier. */
-  now?: Time | undefined;
   /** A stop of `initial` moves to another vehicle only where that saves more. The default keeps most where they are. */
   changeCost?: number | undefined;
 }

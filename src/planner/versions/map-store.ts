@@ -178,8 +178,8 @@ export class MapStore<Types extends MapTypes = MapTypes> implements Builder {
       noteUpheaval: (ways, audience) => indexManager.noteUpheaval(ways, audience),
     };
     change(this.openJournal);
-    // When a map would catch up depends on timing, and its facts on how the edits were grouped.
-    if (this.deterministic) this.catchUp();
+    // When a map would catch up depends on timing, and facts that edits loosen on how they were grouped.
+    if (this.deterministic && this.map.remeasure) this.catchUp();
     indexManager.refreshLater();
     return snapshots.version;
   }
@@ -192,6 +192,7 @@ export class MapStore<Types extends MapTypes = MapTypes> implements Builder {
 
   remeasure(): void {
     this.leavePresent();
+    this.catchUp();
     this.map.remeasure?.();
   }
 

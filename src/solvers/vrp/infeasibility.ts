@@ -40,13 +40,13 @@ export function infeasibilityFinder(
   function reasonAgainst(vehicle: Vehicle, stops: readonly number[]): Reason | undefined {
     if (!reaches(vehicle, stops)) return 'unreachable';
     if (!holds(model, vehicle, stops[0])) return 'capacity';
-    round.become(vehicle.fleet);
+    round.become(vehicle);
     round.assign(stops);
     if (round.isLegal) return undefined;
     const distance = shorten ? shorten(round) : round.distance;
     if (distance === Infinity) return 'unreachable';
     const broken = new Set<Rule>();
-    round.fixBreaks(round.toPlanned().stops);
+    round.listBreaks(round.toPlanned().stops);
     round.judge({ visit() {}, violation: (rule) => broken.add(rule) });
     if (broken.has('window') || broken.has('shift') || broken.has('break')) return 'window';
     const isTooFar = distance > withSlack(vehicle.maxDistance);

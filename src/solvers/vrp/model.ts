@@ -28,7 +28,22 @@ export interface Fleet {
   readonly breaks?: readonly Break[];
   /** Its place is none of the stops. Shipments stay on board there. */
   readonly reload?: { readonly place: number; readonly service: number };
+  /** For each trip, what is on board beside the demands of its stops. A trip ends at a reload. */
+  readonly stowed?: readonly (readonly number[] | undefined)[];
+  /** For one vehicle that has left. `start` and `from` are then where and when it can go on. */
+  readonly underWay?: UnderWay;
 }
+
+export interface UnderWay {
+  readonly departure: number;
+  /** When its round ended, if it has. It is then idle, unless it gets more visits. */
+  readonly finish?: number | undefined;
+  /** Whether it has left the place where it loads, so that a new demand must wait for a reload. */
+  readonly isLoaded: boolean;
+}
+
+/** What a vehicle has on board for a stop. A demand is delivered before the next reload, and a shipment at any time. */
+export const ABOARD = { nothing: 0, demand: 1, shipment: 2 } as const;
 
 /** Among a round's stops, a visit to its vehicle's place of reloading. */
 export const RELOAD = -2;
@@ -46,20 +61,12 @@ export interface PlannedRound {
   readonly earlier?: number;
 }
 
-export interface EarlierRound {
-  readonly fleet: number;
-  readonly stops: readonly number[];
-  /** If it is under way: when it left, how many of `stops` stay as they are, and whether it has turned for home. */
-  readonly begun?: { readonly departure: number; readonly locked: number; readonly isOver: boolean };
-}
-
 /** The plan to start from. No fleet has more rounds in it than vehicles, and no stop is in it twice. */
 export interface EarlierPlan {
-  readonly rounds: readonly EarlierRound[];
-  /** Nothing new happens before this. `-Infinity` if the day has not begun. */
-  readonly now: number;
+  /** Each vehicle that has left has one. */
+  readonly rounds: readonly PlannedRound[];
   /** For each stop or shipment that moves to another round. By default, twice the plan's cost for each stop. */
-  readonly changeCost?: number;
+  readonly changeCost?: number | undefined;
 }
 
 /** A problem as solvers see it. The stops are the first places, and each end of a shipment is a stop. */
@@ -94,6 +101,8 @@ export interface TourModel {
   /** `Infinity` for a stop that is not optional. */
   readonly prizes?: Float64Array;
   readonly balance?: boolean;
+  /** One of `ABOARD` for each stop. Skills say which vehicle has the goods. */
+  readonly aboard?: Uint8Array;
   readonly earlier?: EarlierPlan;
 }
 
@@ -134,6 +143,7 @@ const USES: Record<Feature, (model: Model) => boolean | undefined> = {
   priorities: ({ priorities }) => priorities?.some((priority) => priority !== priorities[0]),
   prizes: ({ prizes }) => prizes?.some(Number.isFinite),
   balance: ({ balance }) => balance,
+  aboard: ({ aboard }) => aboard?.some(Boolean),
   earlier: ({ earlier }) => earlier !== undefined,
   maxStops: ({ fleets }) => fleets.some(({ maxStops }) => Number.isFinite(maxStops)),
   maxDistance: ({ fleets }) => fleets.some(({ maxDistance }) => Number.isFinite(maxDistance)),
@@ -144,6 +154,8 @@ const USES: Record<Feature, (model: Model) => boolean | undefined> = {
   costPerTime: ({ fleets }) => fleets.some(({ costPerTime }) => costPerTime),
   breaks: ({ fleets }) => fleets.some(({ breaks }) => breaks?.length),
   reload: ({ fleets }) => fleets.some(({ reload }) => reload),
+  stowed: ({ fleets }) => fleets.some(({ stowed }) => stowed?.some((load) => load?.some(Boolean))),
+  underWay: ({ fleets }) => fleets.some(({ underWay }) => underWay),
 };
 
 export function uses(model: Model, ...features: Feature[]): boolean {

@@ -28,15 +28,20 @@ export class Objective {
     let [cost, stops] = [0, 0];
     for (const [index, planned] of earlier?.rounds.entries() ?? []) {
       const round = this.judge({ ...planned, earlier: index });
-      cost += round.size > 0 ? round.cost - round.vehicle.fixedCost : 0;
+      cost += round.isUsed ? round.cost - round.vehicle.fixedCost : 0;
       stops += round.served;
     }
     this.changeCost = earlier?.changeCost ?? (USUAL_CHANGE_COST * cost) / Math.max(stops, 1);
   }
 
+  /** The order in which jobs matter: by priority, and optional ones last. */
+  rankOf(job: number): number {
+    return this.levelOf[job] < 0 ? this.levels : this.levelOf[job];
+  }
+
   /** The answer holds until the next call. */
   judge({ fleet, stops, earlier }: PlannedRound): Round {
-    this.round.become(fleet, earlier);
+    this.round.become(this.rules.vehicles[fleet], earlier);
     this.round.assign(stops);
     return this.round;
   }

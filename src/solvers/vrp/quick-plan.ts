@@ -10,8 +10,12 @@ const MOST_TRIES = 16;
 /** Each order that is tried has groups this many times as large as the one before. */
 const GROUP_GROWTH = 16;
 
-/** A legal plan from a few passes over the stops, for a time limit that is too short for a search's first plan. */
-export function quickPlan(objective: Objective, stops: readonly number[]): Solution {
+/** A legal plan from a few passes over the stops, for a time limit that is too short for a search's first plan. It adds to `kept`. */
+export function quickPlan(
+  objective: Objective,
+  stops: readonly number[],
+  kept: readonly PlannedRound[],
+): Solution {
   const { model, costs: distances } = objective.rules;
   const { costs, fleets, earliest, latest } = model;
   const { start } = fleets[0];
@@ -19,7 +23,7 @@ export function quickPlan(objective: Objective, stops: readonly number[]): Solut
     'points' in costs
       ? fromNearest(distances, start, alongCurve(costs.points, stops))
       : nearestFirst(distances, start, stops);
-  let best = serveInOrder(objective, bySpace);
+  let best = serveInOrder(objective, bySpace, kept);
   const isAlone = hasOneVehicle(model);
   if (!hasDeadlines(model) || (isAlone && best.rounds[0]?.stops.length >= stops.length)) return best;
   const horizon = latest.reduce(
@@ -30,7 +34,7 @@ export function quickPlan(objective: Objective, stops: readonly number[]): Solut
   // One vehicle crosses the area once in each period. In a fleet, each district is served in order of time.
   const [outer, inner] = isAlone ? [byTime, bySpace] : [bySpace, byTime];
   for (let size = isAlone ? 2 : 2 * GROUP_GROWTH; size < stops.length; size *= GROUP_GROWTH) {
-    const solution = serveInOrder(objective, inGroups(outer, inner, size, model.stops));
+    const solution = serveInOrder(objective, inGroups(outer, inner, size, model.stops), kept);
     if (isBetter(solution, best)) best = solution;
   }
   return best;
@@ -47,14 +51,17 @@ function inGroups(outer: Int32Array, inner: Int32Array, size: number, stopCount:
 }
 
 /** Adds each job to the end of a recent round, or else starts a new one with it. Higher priorities go first. */
-function serveInOrder(objective: Objective, given: Int32Array): Solution {
-  const { rules, levelOf, levels } = objective;
+function serveInOrder(objective: Objective, given: Int32Array, kept: readonly PlannedRound[]): Solution {
+  const { rules, levels } = objective;
   const { vehicles, costs } = rules;
   const isRanked = levels > 1 || rules.model.prizes;
-  const order = isRanked ? sortedBy(given, (stop) => (levelOf[stop] < 0 ? levels : levelOf[stop])) : given;
+  const order = isRanked ? sortedBy(given, (stop) => objective.rankOf(stop)) : given;
   const rounds: OpenRound[] = [];
-  const idle = vehicles.map((vehicle) => new OpenRound(rules, vehicle));
   const spare = vehicles.map(({ count }) => count);
+  for (const { fleet } of kept) spare[fleet]--;
+  const idle = vehicles
+    .filter(({ fleet }) => spare[fleet] > 0)
+    .map((vehicle) => new OpenRound(rules, vehicle));
   const newest: (OpenRound | undefined)[] = vehicles.map(() => undefined);
   const ableFor = indexBySkills(rules);
   let turn = 0;
@@ -107,10 +114,7 @@ function serveInOrder(objective: Objective, given: Int32Array): Solution {
       if (!isServed) older = (older + 1) % rounds.length;
     }
   }
-  return objective.solutionOf(
-    rounds.flatMap((round) => legalPart(objective, round)),
-    false,
-  );
+  return objective.solutionOf([...kept, ...rounds.flatMap((round) => legalPart(objective, round))], false);
 }
 
 /** The evaluator has the last word: a round loses jobs from its end, ever more at once, until it is legal. */

@@ -21,11 +21,13 @@ import { Objective } from './objective.js';
 import { quickPlan } from './quick-plan.js';
 import { FleetPlan } from './search/fleet-plan.js';
 import { searchFleet } from './search/fleet-search.js';
-import { resume } from './search/resume.js';
+import { insertAtOnce, resume } from './search/resume.js';
 
 /** Up to these sizes, a first plan and an exact one take moments, and are made however late it is. */
 const FEW_STOPS = 300;
 const FEW_FLEETS = 20;
+/** With no time, new jobs are still tried at this many positions of the earlier rounds. The rest get idle vehicles. */
+const MOST_POSITIONS_AT_ONCE = 1e6;
 
 /** Chooses the method. It yields better plans as it finds them. */
 export function* solveTour(model: TourModel, rule: StopRule, seed: number): Steps<Solution> {
@@ -40,17 +42,27 @@ export function* solveTour(model: TourModel, rule: StopRule, seed: number): Step
       ? stops
       : [...reasons.keys()].filter((stop) => [undefined, 'window', 'limit'].includes(reasons[stop]));
   const isQuick = stops.length <= FEW_STOPS && model.fleets.length <= FEW_FLEETS;
-  const fallback = isQuick || rule.deadline === Infinity ? undefined : planAtOnce(objective, stops);
+  const fallback =
+    isQuick || rule.deadline === Infinity
+      ? undefined
+      : planAtOnce(objective, model.earlier ? hopeful : stops);
   budget.mayGiveUp = fallback !== undefined;
   const found = yield* search(objective, { stops, hopeful }, budget, new Random(seed));
   return (found && (found.exact || !fallback || !isBetter(fallback, found)) ? found : fallback) as Solution;
 }
 
+/** A legal plan, for when there is no time for a search's first one. */
 function planAtOnce(objective: Objective, stops: readonly number[]): Solution {
-  if (stops.length > 0 && !objective.rules.model.earlier) return quickPlan(objective, stops);
-  const plan = new FleetPlan(objective, []);
+  const { rules } = objective;
+  if (stops.length > 0 && !rules.model.earlier) return quickPlan(objective, stops, []);
+  const plan = new FleetPlan(
+    objective,
+    stops.filter((stop) => rules.jobOf(stop) === stop),
+  );
   resume(plan);
-  return plan.toSolution();
+  insertAtOnce(plan, MOST_POSITIONS_AT_ONCE / rules.stops);
+  const { rounds } = plan.toSolution();
+  return plan.unserved.length > 0 ? quickPlan(objective, plan.unserved, rounds) : plan.toSolution();
 }
 
 /** Nothing if the budget gives up before there is a plan. A vehicle can serve each of `stops` alone. */

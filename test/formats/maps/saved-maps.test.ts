@@ -1,21 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { graph } from 'wayfleet';
 import { readMap, writeMap } from 'wayfleet/formats';
 import { ROOT, scratchFolder } from '../../support/harness.js';
 
 const file = scratchFolder();
 
-// These files were saved by the first release. They are never to be written again.
-test.each(['grid', 'hexagons', 'graph', 'plane'])(
-  '%s in format 1 opens whole, and stays format 1',
-  async (name) => {
-    const path = `${ROOT}test/fixtures/format-1/${name}.json`;
-    expect(JSON.parse(JSON.stringify(await readMap(path)))).toEqual(JSON.parse(readFileSync(path, 'utf8')));
-  },
-);
+// These files were saved by the releases that wrote each format. They are never to be written again.
+const SAVED = ['1/grid', '1/hexagons', '1/graph', '1/plane', '2/world', '2/graph', '2/streets'];
 
-test.each([{ costUnit: 'seconds' }, { streets: true }])('%o is saved in format 2', async (field) => {
-  await writeMap(file('map.json'), graph({ edges: [{ from: 1, to: 2 }], ...field }));
-  expect((await readMap(file('map.json'))).toJSON()).toMatchObject({ format: 2, ...field });
+test.each(SAVED)('the map of format %s opens whole, and is saved in format 2', async (name) => {
+  const path = `${ROOT}test/fixtures/format-${name}.json`;
+  await writeMap(file('map.json'), await readMap(path));
+  const jsonOf = (saved) => JSON.parse(readFileSync(saved, 'utf8'));
+  expect(jsonOf(file('map.json'))).toEqual({ ...jsonOf(path), format: 2 });
 });

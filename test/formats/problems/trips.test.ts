@@ -39,7 +39,7 @@ test.each([
   ['d.csv', `${HEADER}\n1,2,3,"1,024"`, 'could be a fraction or thousands'],
   ['e.csv', `${HEADER}\n1,2,3,1,024`, 'line 2 has 5 cells'],
   ['f.csv', `${HEADER}\n1,2,3,"4\n5,6,7,8`, 'line 2: a quote is never closed'],
-  ['g.csv', Uint8Array.of(0xff, 0xfe, 0x66, 0), 'UTF-16 text'],
+  ['g.csv', Buffer.from('from,to', 'utf16le'), 'UTF-16 text without a byte-order mark'],
   ['h.ndjson', '{}\n{"from": [1,', 'line 2: not valid JSON'],
   ['i.scen', 'version 1\n0 m.map 9 9 1 2', 'line 2 has 6 columns'],
 ])('%s is refused with its name and the cause', async (name, text, cause) => {

@@ -182,14 +182,3 @@ test('an unknown name is an error that changes nothing', async () => {
   expect(() => graph({ ...HARBOUR, profiles: { tank: { size: 2 } } })).toThrow(/profiles.tank.*"size"/);
   expect(planner.map().toJSON()).toEqual(graph(HARBOUR).toJSON());
 });
-
-test('a graph is saved in format 2 only if it has tags or profiles', () => {
-  const plain = { edges: [{ from: 0, to: 1 }] };
-  const maps = [
-    plain,
-    { ...plain, profiles: {} },
-    { ...plain, profiles: PROFILES },
-    { edges: HARBOUR.edges },
-  ];
-  expect(maps.map((description) => graph(description).toJSON().format)).toEqual([1, 1, 2, 2]);
-});

@@ -59,9 +59,9 @@ test.each(times(24, (seed) => seed))('regions follow edits, forward and back (se
         expect(goals.map((goal) => connectivity.reaches(ground, cellOf(start), cellOf(goal)))).toEqual(
           goals.map((goal) => reached.has(`${goal}`)),
         );
-        expect(connectivity.reachesNear(ground, cellOf(start), x, y, gap)).toBe(
-          [...reached.values()].some((at) => (at[0] - x) ** 2 + (at[1] - y) ** 2 <= gap),
-        );
+        expect(
+          connectivity.reachesNear(ground, cellOf(start), { left: x, top: y, right: x, bottom: y }, gap),
+        ).toBe([...reached.values()].some((at) => (at[0] - x) ** 2 + (at[1] - y) ** 2 <= gap));
       }
     }
   }

@@ -69,7 +69,7 @@ test('a saved map keeps the costs under its walls', async () => {
   const planner = await plannerFor(grid({ rows: ['.7.#'], moves: 4 }));
   planner.edit([{ block: [1, 0] }, { paint: [2, 0], cost: 0.3 }]);
   const saved = JSON.parse(JSON.stringify(planner.map()));
-  expect(saved).toMatchObject({ kind: 'grid', format: 1, moves: 4 });
+  expect(saved).toMatchObject({ kind: 'grid', format: 2, moves: 4 });
   const reopened = await plannerFor(grid(saved));
   expect((await reopened.route({ from: [0, 0], to: [2, 0] })).status).toBe('unreachable');
   reopened.edit([{ open: [0, 0, 4, 1] }]);

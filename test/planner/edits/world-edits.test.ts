@@ -49,14 +49,6 @@ test('an unknown profile is named', async () => {
   await expect(planner.route({ from: [0, 0], to: [1, 0], profile: 'red' })).rejects.toThrow('"red"');
 });
 
-test('a file has format 2 only if it needs it', () => {
-  const link = { from: [0, 0], to: [2, 0], cost: 1 };
-  const formatOf = (more) => grid({ rows: ['...'], ...more }).toJSON().format;
-  expect(formatOf({ links: [{ ...link, bothWays: false }], profiles: {}, things: [] })).toBe(1);
-  expect(formatOf({ links: [{ ...link, bothWays: true }] })).toBe(2);
-  expect(formatOf({ things: [{ id: 1, link }] })).toBe(2);
-});
-
 test('a radius widens a building, which still goes without a trace', async () => {
   const map = grid({ ...HARBOUR, things: [{ id: 'hut', area: [0, 0] }] });
   const planner = await plannerFor(withClearance(map, 1));

@@ -77,7 +77,13 @@ export class GridOracle {
     }
     const isStopped = (cell) => this.crossesBarrier(cell, [cell[0] + across, cell[1] + down]);
     if (this.barriers.length > 0 && this.covered([x, y], size).some(isStopped)) return Infinity;
-    return Math.hypot(across, down) * this.costs[toY][toX];
+    return Math.hypot(across, down) * this.costAt([toX, toY], size);
+  }
+
+  /** A large unit pays for the dearest cell that it covers. */
+  costAt(place, size) {
+    if (size === 1) return this.costs[place[1]][place[0]];
+    return Math.max(...this.covered(place, size).map(([x, y]) => this.costs[y][x]));
   }
 
   /** Every way on from a state. A link leaves the unit with no heading. */
@@ -125,9 +131,11 @@ export class GridOracle {
       return { status: 'blocked-goal' };
     const reached = Array.from(this.costsFrom(from, trip), ([key, cost]) => {
       const at = key.split(',').map(Number);
-      return { key, cost, gap: Math.min(...goals.map(([x, y]) => (x - at[0]) ** 2 + (y - at[1]) ** 2)) };
+      const gapFrom = (cells) =>
+        Math.min(...cells.flatMap((cell) => goals.map(([x, y]) => (x - cell[0]) ** 2 + (y - cell[1]) ** 2)));
+      return { key, cost, gap: gapFrom(this.covered(at, size)), isThere: gapFrom([at]) === 0 };
     });
-    let ends = reached.filter(({ gap }) => gap <= (within ?? 0) ** 2);
+    let ends = reached.filter(({ gap, isThere }) => (within === undefined ? isThere : gap <= within ** 2));
     const status = ends.length > 0 ? 'found' : nearest && goals.length > 0 ? 'partial' : 'unreachable';
     if (status === 'unreachable') return { status };
     if (status === 'partial') {
@@ -181,7 +189,7 @@ export class GridOracle {
       if (nexts.some((next) => this.step(cell, next, size) === Infinity)) return Infinity;
     }
     const meanCost = cells.reduce(
-      (sum, cell) => sum + this.shareIn(from, to, cell) * this.costs[cell[1]][cell[0]],
+      (sum, cell) => sum + this.shareIn(from, to, cell) * this.costAt(cell, size),
       0,
     );
     return meanCost * Math.hypot(to[0] - from[0], to[1] - from[1]);
@@ -220,7 +228,11 @@ export class GridOracle {
     expect(cells[0]).toEqual(trip.from);
     expect(answer.ends).toContain(`${cells.at(-1)}`);
     if (trip.toAny) {
-      const gaps = trip.toAny.map(([x, y]) => Math.hypot(x - cells.at(-1)[0], y - cells.at(-1)[1]));
+      const isWhole = trip.within !== undefined || route.status === 'partial';
+      const own = this.covered(cells.at(-1), isWhole ? (trip.size ?? 1) : 1);
+      const gaps = trip.toAny.map(([x, y]) =>
+        Math.min(...own.map((cell) => Math.hypot(x - cell[0], y - cell[1]))),
+      );
       expect(gaps[route.goal]).toBeCloseTo(Math.min(...gaps), 9);
     }
     if (trip.smooth) this.checkSmooth(trip, route);

@@ -26,6 +26,12 @@ function momentOf(days: number, is1904: boolean): string {
   return moment.slice(0, 19).replace('T', ' ');
 }
 
+/** The text after the digits of a format for positive numbers. Excel quotes it, or escapes each of its characters. */
+function unitShownBy(format: string): string | undefined {
+  const literals = /^[^;]*?[0#?]((?:"[^"]*"|\\.|_.| )+)(?:;|$)/.exec(format)?.[1];
+  return literals?.replace(/"([^"]*)"|\\(.)|_./g, '$1$2').trim();
+}
+
 function cellOf(cell: CellObject | undefined, r: number, c: number, is1904: boolean): Cell {
   if (!cell) return '';
   const { t: type, v: value, f: formula, z: format } = cell;
@@ -37,7 +43,7 @@ function cellOf(cell: CellObject | undefined, r: number, c: number, is1904: bool
       : fault('has a formula without a result; open the workbook in a spreadsheet and save it');
   if (typeof value !== 'number') return String(value);
   // A format may show what the number lacks: a unit, or the zeros of 007 and 08:30.
-  const unit = /[0#][\\ ]*"([^"]+)"$/.exec(String(format))?.[1].trim();
+  const unit = unitShownBy(String(format));
   if (unit && unitNamed(unit)) return `${value} ${unit}`;
   if (cell.w && Number.isInteger(value) && /^0+(0|(\\:|":")00)$/.test(String(format))) return cell.w;
   if (value < 0 || !SSF.is_date(format ?? '')) return value;

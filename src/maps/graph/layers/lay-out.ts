@@ -14,12 +14,13 @@ export interface Numbering {
   readonly indexes: Int32Array;
 }
 
-export function layOutNetwork(map: GraphMap): { fixed: FixedArrays } & Numbering {
+export function layOutNetwork(map: GraphMap, memoryLimit: number): { fixed: FixedArrays } & Numbering {
   const { columns, rules, nodeCount, edgeCount, isStreets } = map;
   const { numbers, indexes } = numberByDepth(nodeCount, listArcs(nodeCount, columns.ends, columns.oneWay));
   const { nodes, ends, oneWay, copies } = withoutBannedWalks(
     map,
     shareableCopy(columns.ends.map((index) => numbers[index])),
+    memoryLimit,
   );
   const positions = allocate(Float64Array, 2 * nodes);
   const isPlaced = !columns.positions.some(Number.isNaN);
@@ -44,7 +45,11 @@ export function layOutNetwork(map: GraphMap): { fixed: FixedArrays } & Numbering
   return { fixed: { ...streets, oneWay, lengths, positions, tree, noStopping, scraps }, numbers, indexes };
 }
 
-function withoutBannedWalks({ columns, nodeCount, isStreets }: GraphMap, ends: Int32Array): SplitGraph {
+function withoutBannedWalks(
+  { columns, nodeCount, isStreets }: GraphMap,
+  ends: Int32Array,
+  memoryLimit: number,
+): SplitGraph {
   const oneWay = shareableCopy(columns.oneWay);
   if (columns.bannedTurns.length === 0) return unsplit({ ends, oneWay }, nodeCount);
   const streets = { ...listArcs(nodeCount, ends, oneWay), ends, oneWay };
@@ -53,6 +58,7 @@ function withoutBannedWalks({ columns, nodeCount, isStreets }: GraphMap, ends: I
     streets,
     nodeCount,
     banned.concat(isStreets ? midStreetUTurns(streets, nodeCount, banned) : []),
+    memoryLimit,
   );
 }
 

@@ -253,8 +253,8 @@ class LiveGraph implements LiveMap<GraphTypes> {
   }
 }
 
-export function openGraph(map: GraphMap): LiveGraph {
-  const { fixed, numbers, indexes } = layOutNetwork(map);
+export function openGraph(map: GraphMap, memoryLimit = Infinity): LiveGraph {
+  const { fixed, numbers, indexes } = layOutNetwork(map, memoryLimit);
   const { nodeIds, edgeIds } = map.columns;
   return new LiveGraph(map, numbers, {
     fixed,

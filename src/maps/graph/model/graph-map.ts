@@ -1,5 +1,5 @@
 import type { Id } from '../../../core/ids.js';
-import { MAP_FORMAT, NEWEST_MAP_FORMAT } from '../../map-file.js';
+import { MAP_FORMAT } from '../../map-file.js';
 import type { LiveMap } from '../../map-kind.js';
 import type { Opener } from '../../opener.js';
 import type { PlannerMap } from '../../types.js';
@@ -71,8 +71,8 @@ export class GraphMap implements PlannerMap<GraphTypes> {
   }
 
   /** @internal A working copy for one planner. */
-  open(): LiveMap<GraphTypes> {
-    return this.#open(this);
+  open(memoryLimit?: number): LiveMap<GraphTypes> {
+    return this.#open(this, memoryLimit);
   }
 
   /** The content of a map file, which `graph()` reads back. */
@@ -80,8 +80,8 @@ export class GraphMap implements PlannerMap<GraphTypes> {
     const nodes = Array.from({ length: this.nodeCount }, (_, index) => this.nodeAt(index));
     const edges = Array.from({ length: this.edgeCount }, (_, index) => this.edgeAt(index));
     const { costUnit, streets, profiles, credit, ...rules } = this.rules;
-    const { tagNames, bannedTurns, edgeIds, lengths, noStopping } = this.columns;
-    const newer = {
+    const { tagNames, bannedTurns, edgeIds } = this.columns;
+    const optional = {
       ...(costUnit && { costUnit }),
       ...(this.isStreets !== rules.geographic && { streets }),
       ...(profiles?.all.length && { profiles: profiles.toJSON() }),
@@ -91,9 +91,7 @@ export class GraphMap implements PlannerMap<GraphTypes> {
         bannedTurns: bannedTurns.map((turn) => turn.map((edge) => edgeIds.list[edge])),
       }),
     };
-    const hasNewerEdges = lengths.length > 0 || noStopping.length > 0;
-    const format = Object.keys(newer).length > 0 || hasNewerEdges ? NEWEST_MAP_FORMAT : MAP_FORMAT;
-    return { kind: 'graph', format, ...rules, ...newer, nodes, edges };
+    return { kind: 'graph', format: MAP_FORMAT, ...rules, ...optional, nodes, edges };
   }
 
   private nodeAt(index: number): GraphNode {

@@ -1,10 +1,12 @@
 import { allocate } from '../../../core/arrays.js';
-import { WayfleetError } from '../../../core/errors.js';
+import { inputError, WayfleetError } from '../../../core/errors.js';
 import { BanMatcher, type Prefix } from './ban-matcher.js';
 import { coursesFrom, type Streets } from './banned-walks.js';
 import { type Copies, PARTED } from './copies.js';
 
 const MOST_EDGE_COPIES = 8_000_000;
+/** In the graph's arrays: its ends, course and two arcs, and twice the costs of all three. */
+const BYTES_PER_EDGE_COPY = 77;
 
 /** A graph on which no walk is a banned one. */
 export interface SplitGraph {
@@ -29,11 +31,38 @@ function firstCopies(count: number, originals: readonly number[]): Int32Array {
   return firsts;
 }
 
-export function splitJunctions(streets: Streets, nodes: number, banned: readonly number[][]): SplitGraph {
+/** Throws before anything is made, since the turns of a junction grow with the square of its edges. */
+function checkCopies(turns: number, memoryLimit: number): void {
+  const bytes = BYTES_PER_EDGE_COPY * turns;
+  const count = (number: number): string => number.toLocaleString('en');
+  if (turns > MOST_EDGE_COPIES)
+    throw new WayfleetError(
+      'invalid-map',
+      `bannedTurns: their junctions have over ${MOST_EDGE_COPIES} other turns`,
+    );
+  if (bytes > memoryLimit)
+    throw inputError(
+      `memoryLimit: the ${count(turns)} turns at the junctions of bannedTurns need ${count(bytes)} bytes, but the limit is ${count(memoryLimit)} bytes`,
+    );
+}
+
+export function splitJunctions(
+  streets: Streets,
+  nodes: number,
+  banned: readonly number[][],
+  memoryLimit: number,
+): SplitGraph {
   const edges = streets.oneWay.length;
   const matcher = new BanMatcher(banned);
   const headOf = (course: number): number => streets.ends[course ^ 1];
   const prefixes = matcher.legal.toSorted((first, second) => headOf(first.course) - headOf(second.course));
+  const exitsOf = (node: number): number => streets.starts[node + 1] - streets.starts[node];
+  const bansAfter = ({ longer }: Prefix): number =>
+    [...longer.values()].filter(({ isBanned }) => isBanned).length;
+  checkCopies(
+    prefixes.reduce((turns, prefix) => turns + exitsOf(headOf(prefix.course)) - bansAfter(prefix), 0),
+    memoryLimit,
+  );
   const numbers = new Map(prefixes.map((prefix, index) => [prefix, nodes + index]));
   const nodeAfter = (prefix: Prefix, course: number): number =>
     numbers.get(matcher.after(prefix, course)) ?? headOf(course);
@@ -50,11 +79,6 @@ export function splitJunctions(streets: Streets, nodes: number, banned: readonly
     for (const course of coursesFrom(streets, headOf(prefix.course)))
       if (!matcher.after(prefix, course).isBanned)
         added.push({ course, from, to: nodeAfter(prefix, course) });
-    if (added.length > MOST_EDGE_COPIES)
-      throw new WayfleetError(
-        'invalid-map',
-        `bannedTurns: their junctions have over ${MOST_EDGE_COPIES} other turns`,
-      );
   }
   added.sort((first, second) => (first.course >> 1) - (second.course >> 1));
 

@@ -72,6 +72,13 @@ export function gapBetweenBoxes(first: Box, second: Box, shortShare: number): nu
   return Math.max(across, down) + shortShare * Math.min(across, down);
 }
 
+/** The squared distance from a cell to the nearest cell of a box. */
+export function gapToBox({ left, top, right, bottom }: Box, x: number, y: number): number {
+  const across = Math.max(left - x, x - right, 0);
+  const down = Math.max(top - y, y - bottom, 0);
+  return across * across + down * down;
+}
+
 type Values = Uint8Array | Uint16Array | Float64Array;
 
 /** Numbers the cells row by row, inside a border of walls that spares searches any bounds check. */

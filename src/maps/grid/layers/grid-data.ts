@@ -40,6 +40,8 @@ export interface GridFacts {
   /** For cells counted from 0. */
   readonly stagger: Stagger | undefined;
   readonly corners: Corners;
+  /** Of the units that it is derived for. Only distances to goals depend on it. */
+  readonly unitSize: number;
   /** No open cell costs less, or more. */
   readonly cheapest: number;
   readonly dearest: number;

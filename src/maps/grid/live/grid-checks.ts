@@ -1,11 +1,7 @@
-import type { Query } from '../../query.js';
 import { type Box, bitOf, directionOf } from '../layers/geometry.js';
 import { followLine, Line, obstacleAhead } from '../layers/line.js';
 import type { Movement } from '../layers/movement.js';
 import { BY_LINK, type GridPath, packPoint, pointX, pointY } from '../model/grid-path.js';
-import type { Connectivity } from '../regions/connectivity.js';
-import type { Ground } from '../regions/region-map.js';
-import { reachesGoal, startOf } from '../search/snap-start.js';
 
 const ALL_SIDES = 0b1111;
 /** With more new walls than this, walking the whole path is cheaper than looking at each. */
@@ -93,10 +89,4 @@ function sidesBeyond({ left, top, right, bottom }: Box, point: number): number {
   const y = pointY(point);
   const across = ((x - left) >>> 31) | (((right - x) >>> 31) << 1);
   return across | (((y - top) >>> 31) << 2) | (((bottom - y) >>> 31) << 3);
-}
-
-/** Whether a trip can come within the squared distance `gap` of a goal. */
-export function comesNear(connectivity: Connectivity, ground: Ground, query: Query, gap: number): boolean {
-  const start = startOf(connectivity, ground, query);
-  return start !== undefined && reachesGoal(connectivity, ground, start, query, gap);
 }

@@ -9,7 +9,7 @@ import type { IndexPlan } from '../../index-definition.js';
 import type { Derivation, DerivedMap, EditCheck, Journal, LiveMap, Refusal } from '../../map-kind.js';
 import type { Settings } from '../../settings.js';
 import { gridIndexes, PORTAL_BYTES, PORTAL_INDEX } from '../indexes/definitions.js';
-import { Layout } from '../layers/geometry.js';
+import { type Box, Layout } from '../layers/geometry.js';
 import type { GridArrays, GridFacts, WorldArrays } from '../layers/grid-data.js';
 import { staggerFrom } from '../layers/hexagons.js';
 import { followLine, Line } from '../layers/line.js';
@@ -26,11 +26,12 @@ import type { Cell, GridHit } from '../model/types.js';
 import { gridQuestions } from '../questions/grid-questions.js';
 import { Connectivity } from '../regions/connectivity.js';
 import type { Ground } from '../regions/region-map.js';
-import { arrivalGap, gapToGoals, refusalOf } from '../search/goals.js';
+import { arrivalBoxes, gapToBoxes, gapWithin, goalBoxes, refusalOf } from '../search/goals.js';
+import { reachesBox, startOf } from '../search/snap-start.js';
 import { Follower } from '../world/follower.js';
 import { ProfileLens } from '../world/profile-lens.js';
 import { World, type WorldChange, worldArraysOf } from '../world/world.js';
-import { comesNear, isPathClear } from './grid-checks.js';
+import { isPathClear } from './grid-checks.js';
 import { checkGridEdits } from './grid-edits.js';
 import { PaddedGrid } from './padded-grid.js';
 
@@ -85,6 +86,7 @@ class LiveGrid implements LiveMap<GridTypes> {
       cells,
       rules,
       passages ?? layOutPassages(layout, placement, rules.barriers, rules.links),
+      sizeIn(key),
     );
     this.arrays = Object.assign(this.grid.arrays, worldArraysOf(layout, cells, rules));
     this.world = new World(this.grid, map.own, placement);
@@ -204,8 +206,13 @@ class LiveGrid implements LiveMap<GridTypes> {
     if (refusal || (status !== 'unreachable' && status !== 'partial')) return refusal === status;
     if (!query.settings.snapStart && this.grid.opened.since(version)?.length === 0) return true;
     const end = path instanceof GridPath ? path.packed.values[path.packed.last] : undefined;
-    const gap = end === undefined ? arrivalGap(query) : gapToGoals(query, pointX(end), pointY(end)) - 1;
-    return !comesNear(this.connectivity, this.ground(), query, gap);
+    const size = sizeIn(this.key);
+    const start = startOf(this.connectivity, this.ground(), query, size);
+    const reaches = (boxes: readonly Box[], gap: number): boolean =>
+      start !== undefined && reachesBox(this.connectivity, this.ground(), start, boxes, gap);
+    if (reaches(arrivalBoxes(query, size), gapWithin(query.settings.within))) return false;
+    const boxes = goalBoxes(query, size);
+    return end === undefined || !reaches(boxes, gapToBoxes(boxes, pointX(end), pointY(end)) - 1);
   }
 
   raycast(from: unknown, to: unknown): GridHit | null {

@@ -33,6 +33,7 @@ export class PaddedGrid {
   readonly blocked: EditLog<Box> = new EditLog();
   readonly opened: EditLog<Box> = new EditLog();
   private readonly rules: GridRules;
+  private readonly unitSize: number;
   private readonly derived: DerivedLayers;
   private readonly clustering: Clustering;
   private range: CostRange;
@@ -41,7 +42,8 @@ export class PaddedGrid {
   private barredCells = 0;
   private doorways: readonly Box[] = [];
 
-  constructor(layout: Layout, cells: GridCells, rules: GridRules, passages: PassageArrays) {
+  constructor(layout: Layout, cells: GridCells, rules: GridRules, passages: PassageArrays, unitSize: number) {
+    this.unitSize = unitSize;
     const { barred, linkEnds, linkCosts } = passages;
     const { width, height } = layout;
     this.layout = layout;
@@ -103,6 +105,7 @@ export class PaddedGrid {
       moves,
       stagger,
       corners,
+      unitSize: this.unitSize,
       cheapest,
       dearest,
       uniformCost,

@@ -1,5 +1,5 @@
-// To a unit that covers size × size cells, a grid is one on which its top left cell moves alone: every wall and
-// barrier reaches size − 1 cells farther up and to the left.
+// To a unit that covers size × size cells, a grid is one on which its top left cell moves alone: every wall,
+// barrier and cost reaches size − 1 cells farther up and to the left.
 import type { Box, Layout } from '../layers/geometry.js';
 import { sizeOf } from '../model/areas.js';
 
@@ -33,26 +33,55 @@ export function wallsFor(
   return walls;
 }
 
+type Values = Uint8Array | Float64Array;
+
 /** Row by row, for each cell of the box, the steps that are barred for any cell that the unit covers there. */
 export function barredFor(size: number, layout: Layout, barred: Uint8Array, box: Box): Uint8Array {
+  const readRow = (first: number, row: Uint8Array): void =>
+    row.set(barred.subarray(first, first + row.length));
+  return combineCovered(size, layout, box, Uint8Array, readRow, (values, start, end, shift) => {
+    for (let cell = start; cell < end; cell++) values[cell] |= values[cell + shift];
+  });
+}
+
+/** Row by row, for each cell of the box, the cost of the dearest cell that the unit covers there. */
+export function costsFor(
+  size: number,
+  layout: Layout,
+  readRow: (first: number, row: Float64Array) => void,
+  box: Box,
+): Float64Array {
+  return combineCovered(size, layout, box, Float64Array, readRow, (values, start, end, shift) => {
+    for (let cell = start; cell < end; cell++)
+      if (values[cell + shift] > values[cell]) values[cell] = values[cell + shift];
+  });
+}
+
+/** `readRow` gives the values from a cell on. `combine` adds to each of a run of values the one `shift` farther on. */
+function combineCovered<Kind extends Values>(
+  size: number,
+  layout: Layout,
+  box: Box,
+  type: new (length: number) => Kind,
+  readRow: (first: number, row: Kind) => void,
+  combine: (values: Kind, start: number, end: number, shift: number) => void,
+): Kind {
   const { width, height } = sizeOf(box);
-  const result = new Uint8Array(width * height);
-  if (barred.length === 0) return result;
   const { width: stride, height: rows } = sizeOf(coveredFrom(box, size, layout));
-  const wide = new Uint8Array(stride * rows);
-  for (let row = 0; row < rows; row++) {
-    const first = layout.cellAt(box.left, box.top + row);
-    wide.set(barred.subarray(first, first + stride), row * stride);
-  }
+  const values = new type(stride * rows);
+  for (let row = 0; row < rows; row++)
+    readRow(
+      layout.cellAt(box.left, box.top + row),
+      values.subarray(row * stride, (row + 1) * stride) as Kind,
+    );
   // Each cell stands for `covered` cells to the right and as many down, and a pass at most doubles that.
   for (let covered = 1; covered < size; covered *= 2) {
     const shift = Math.min(covered, size - covered);
-    for (let first = 0; first < wide.length; first += stride) {
-      for (let cell = first; cell + shift < first + stride; cell++) wide[cell] |= wide[cell + shift];
-    }
-    for (let cell = 0; cell + shift * stride < wide.length; cell++) wide[cell] |= wide[cell + shift * stride];
+    for (let first = 0; first < values.length; first += stride)
+      combine(values, first, first + stride - shift, shift);
+    combine(values, 0, values.length - shift * stride, shift * stride);
   }
-  for (let row = 0; row < height; row++)
-    result.set(wide.subarray(row * stride, row * stride + width), row * width);
-  return result;
+  for (let row = 1; row < height && stride > width; row++)
+    values.copyWithin(row * width, row * stride, row * stride + width);
+  return values.subarray(0, width * height) as Kind;
 }

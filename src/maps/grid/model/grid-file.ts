@@ -1,4 +1,4 @@
-import { MAP_FORMAT, NEWEST_MAP_FORMAT } from '../../map-file.js';
+import { MAP_FORMAT } from '../../map-file.js';
 import type { GridCells, GridParts } from './grid-parts.js';
 import type { Placement } from './placement.js';
 import type { GridFile, GridOptions, LegendEntry } from './types.js';
@@ -32,10 +32,9 @@ export function toGridFile({ cells, rules }: GridParts, placement: Placement): G
     }),
     ...(things.length > 0 && { things }),
   };
-  const isNewer = placement.diamond || Object.keys(world).length > 0 || links.some((link) => link.bothWays);
   return {
     kind: 'grid',
-    format: isNewer ? NEWEST_MAP_FORMAT : MAP_FORMAT,
+    format: MAP_FORMAT,
     moves,
     corners,
     ...placement.toJSON(),

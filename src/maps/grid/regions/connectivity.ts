@@ -1,6 +1,6 @@
 import { Heap } from '../../../core/structures/heap.js';
-import { squared } from '../../exact-math.js';
 import { CLUSTER_SIDE, CLUSTER_STEP } from '../layers/clusters.js';
+import { type Box, gapToBox } from '../layers/geometry.js';
 import { NO_REGION } from './cluster-regions.js';
 import type { Region } from './islands.js';
 import { type Ground, RegionMap } from './region-map.js';
@@ -38,14 +38,12 @@ export class Connectivity {
     return from !== undefined && to !== undefined && this.leads(from, to);
   }
 
-  /** Whether a cell within the squared distance `gap` of a point can be reached. The point may be off the grid. */
-  reachesNear(ground: Ground, start: number, x: number, y: number, gap: number): boolean {
+  /** Whether a cell within the squared distance `gap` of a box can be reached. The box may be off the grid. */
+  reachesNear(ground: Ground, start: number, box: Box, gap: number): boolean {
     const map = this.mapOf(ground);
     const from = map.regionAt(start);
     if (!from) return false;
-    const reach = Math.floor(Math.sqrt(gap));
-    const square = { left: x - reach, top: y - reach, right: x + reach, bottom: y + reach };
-    const { left, top, right, bottom } = map.layout.around(square, 0);
+    const { left, top, right, bottom } = map.layout.around(box, Math.floor(Math.sqrt(gap)));
     for (let row = top; row <= bottom; row = nextClusterAfter(row)) {
       for (let column = left; column <= right; column = nextClusterAfter(column)) {
         const { labels, regions } = map.regionsOf(map.clustering.clusterAt(column, row));
@@ -54,8 +52,7 @@ export class Connectivity {
         for (let cellY = row; cellY <= bottom && cellY < nextClusterAfter(row); cellY++) {
           for (let cellX = column; cellX <= right && cellX < nextClusterAfter(column); cellX++) {
             const label = labels[(cellX % CLUSTER_STEP) + CLUSTER_SIDE * (cellY % CLUSTER_STEP)];
-            if (label !== NO_REGION && isReached[label] && squared(cellX - x) + squared(cellY - y) <= gap)
-              return true;
+            if (label !== NO_REGION && isReached[label] && gapToBox(box, cellX, cellY) <= gap) return true;
           }
         }
       }

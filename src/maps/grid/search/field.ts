@@ -1,14 +1,13 @@
 import { Pace } from '../../../core/pace.js';
 import type { Steps } from '../../../core/steps.js';
-import { squared } from '../../exact-math.js';
 import { type FieldQuery, MAX_COST_ROUNDING, PLACE_NUMBERS } from '../../query.js';
 import { STATUSES, type Status } from '../../settings.js';
-import type { Layout } from '../layers/geometry.js';
+import { type Box, gapToBox, type Layout } from '../layers/geometry.js';
 import type { Movement } from '../layers/movement.js';
 import type { FieldArrays } from '../model/grid-field.js';
 import { packPoint } from '../model/grid-path.js';
 import { BestFirst, TRUE_COST } from './best-first.js';
-import { gapWithin } from './goals.js';
+import { boxesCovering, gapWithin } from './goals.js';
 import type { SearchContext } from './search-context.js';
 
 /** The cell of each place, or -1 where the unit does not fit. */
@@ -20,19 +19,15 @@ export function cellsOf(movement: Movement, values: Float64Array, start: number,
   });
 }
 
-/** The cells where the unit fits within the squared distance `gap` of a place, each once. */
-function cellsWithin(movement: Movement, places: Float64Array, gap: number): number[] {
+/** The cells where the unit fits within the squared distance `gap` of a box, each once. */
+function cellsWithin(movement: Movement, boxes: readonly Box[], gap: number): number[] {
   const { layout } = movement;
   const cells = new Set<number>();
-  const reach = Math.floor(Math.sqrt(gap));
-  for (let place = 0; place < places.length; place += PLACE_NUMBERS) {
-    const [x, y] = [places[place], places[place + 1]];
-    const { left, top, right, bottom } = layout.around({ left: x, top: y, right: x, bottom: y }, reach);
-    for (let row = top; row <= bottom; row++) {
-      for (let column = left; column <= right; column++) {
-        if (squared(column - x) + squared(row - y) <= gap && movement.fitsAt(column, row))
-          cells.add(layout.cellAt(column, row));
-      }
+  for (const box of boxes) {
+    const { left, top, right, bottom } = layout.around(box, Math.floor(Math.sqrt(gap)));
+    for (let y = top; y <= bottom; y++) {
+      for (let x = left; x <= right; x++)
+        if (gapToBox(box, x, y) <= gap && movement.fitsAt(x, y)) cells.add(layout.cellAt(x, y));
     }
   }
   return [...cells];
@@ -67,7 +62,9 @@ export function* spreadField(
   { places, backward, maxCost, within }: FieldQuery,
 ): Steps<FieldArrays> {
   const { layout, state } = context;
-  const starts = cellsWithin(movement, places, gapWithin(within));
+  const size = within === undefined ? 1 : context.view.facts.unitSize;
+  const boxes = boxesCovering(places, 0, places.length / PLACE_NUMBERS, size);
+  const starts = cellsWithin(movement, boxes, gapWithin(within));
   const isBeyond = (cell: number): boolean => state.costOf(cell) > maxCost * MAX_COST_ROUNDING;
   let [left, top, right, bottom] = [layout.width, layout.height, -1, -1];
   context.budget.begin(Infinity, undefined);

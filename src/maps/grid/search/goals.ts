@@ -1,7 +1,7 @@
 import { squared } from '../../exact-math.js';
 import { PLACE_NUMBERS, type Query } from '../../query.js';
 import type { Status } from '../../settings.js';
-import type { Layout } from '../layers/geometry.js';
+import { type Box, gapToBox, type Layout } from '../layers/geometry.js';
 import type { Movement } from '../layers/movement.js';
 import type { SearchContext } from './search-context.js';
 
@@ -22,64 +22,71 @@ export function refusalOf(
   return isAnyOpen ? undefined : 'blocked-goal';
 }
 
-function gapTo({ values, goals }: Query, goal: number, x: number, y: number): number {
-  return (
-    squared(values[goals + PLACE_NUMBERS * goal] - x) + squared(values[goals + PLACE_NUMBERS * goal + 1] - y)
-  );
-}
+/** No step is longer. */
+const LONGEST_STEP = 1.5;
 
-/** The index of the query's goal that is closest to a cell. */
-export function closestGoal(query: Query, x: number, y: number): number {
-  let closest = 0;
-  for (let goal = 1; goal < query.goalCount; goal++) {
-    if (gapTo(query, goal, x, y) < gapTo(query, closest, x, y)) closest = goal;
-  }
-  return closest;
-}
-
-/** The squared distance from a cell to the closest goal. */
-export function gapToGoals(query: Query, x: number, y: number): number {
-  return query.goalCount === 0 ? Infinity : gapTo(query, closestGoal(query, x, y), x, y);
-}
+type CellTest = (cell: number) => boolean;
 
 /** The greatest squared distance from a goal at which a trip has arrived. */
-export function arrivalGap({ settings }: Query): number {
-  return gapWithin(settings.within);
-}
-
 export function gapWithin(within = 0): number {
   // The square of √2 is not quite 2.
   return squared(within) * (1 + 1e-12);
 }
 
-type CellTest = (cell: number) => boolean;
+/** For each of some places, the positions from which a unit of this size covers it. */
+export function boxesCovering(values: Float64Array, start: number, count: number, size: number): Box[] {
+  return Array.from({ length: count }, (_, index) => {
+    const [right, bottom] = [
+      values[start + PLACE_NUMBERS * index],
+      values[start + PLACE_NUMBERS * index + 1],
+    ];
+    return { left: right - size + 1, top: bottom - size + 1, right, bottom };
+  });
+}
 
-/** No step is longer. */
-const LONGEST_STEP = 1.5;
+/** What a trip's distances are measured to. A large unit is as near as its nearest cell. */
+export function goalBoxes({ values, goals, goalCount }: Query, size: number): Box[] {
+  return boxesCovering(values, goals, goalCount, size);
+}
+
+/** Likewise for its arrival. Without `within`, the unit's own place must be the goal. */
+export function arrivalBoxes(query: Query, size: number): Box[] {
+  return goalBoxes(query, query.settings.within === undefined ? 1 : size);
+}
+
+/** The index of the box that is closest to a cell. */
+export function closestBox(boxes: readonly Box[], x: number, y: number): number {
+  let closest = 0;
+  for (let index = 1; index < boxes.length; index++)
+    if (gapToBox(boxes[index], x, y) < gapToBox(boxes[closest], x, y)) closest = index;
+  return closest;
+}
+
+/** The squared distance from a cell to the closest box. */
+export function gapToBoxes(boxes: readonly Box[], x: number, y: number): number {
+  return boxes.length === 0 ? Infinity : gapToBox(boxes[closestBox(boxes, x, y)], x, y);
+}
 
 /**
  * The cells that pass `test` and where a route from outside may first come within the squared distance `gap` of a
- * goal: the rim of each goal's disc, and the exits of links inside it.
+ * box: the rim around each, and the exits of links inside it.
  */
-export function cellsNearGoals(
+export function cellsNearBoxes(
   { layout, view }: SearchContext,
-  query: Query,
+  boxes: readonly Box[],
   gap: number,
   test: CellTest,
 ): number[] {
-  const { values, goals, goalCount } = query;
   const cells: number[] = [];
-  const reach = Math.floor(Math.sqrt(gap));
   const innerGap = squared(Math.max(Math.sqrt(gap) - LONGEST_STEP, 0));
-  for (let goal = goals; goal < goals + PLACE_NUMBERS * goalCount; goal += PLACE_NUMBERS) {
-    const goalX = values[goal];
-    const goalY = values[goal + 1];
-    for (let y = Math.max(0, goalY - reach); y <= Math.min(layout.height - 1, goalY + reach); y++) {
-      for (let x = Math.max(0, goalX - reach); x <= Math.min(layout.width - 1, goalX + reach); x++) {
+  for (const box of boxes) {
+    const { left, top, right, bottom } = layout.around(box, Math.floor(Math.sqrt(gap)));
+    for (let y = top; y <= bottom; y++) {
+      for (let x = left; x <= right; x++) {
         const cell = layout.cellAt(x | 0, y | 0);
-        const cellGap = squared(x - goalX) + squared(y - goalY);
+        const cellGap = gapToBox(box, x, y);
         // Skip to the inside's far edge.
-        if (cellGap < innerGap) x = Math.max(x, 2 * goalX - x);
+        if (cellGap < innerGap) x = Math.max(x, box.left + box.right - x);
         else if (cellGap <= gap && test(cell)) cells.push(cell);
       }
     }
@@ -87,32 +94,32 @@ export function cellsNearGoals(
   const { linkEnds } = view.arrays;
   for (let end = 1; end < linkEnds.length && innerGap > 0; end += 2) {
     const exit = linkEnds[end];
-    if (gapToGoals(query, layout.xOf(exit), layout.yOf(exit)) < innerGap && test(exit)) cells.push(exit);
+    if (gapToBoxes(boxes, layout.xOf(exit), layout.yOf(exit)) < innerGap && test(exit)) cells.push(exit);
   }
   return cells;
 }
 
-/** Of the cells that pass `test`, those closest to a goal. At least one cell must pass. */
-export function cellsClosestToGoals(layout: Layout, query: Query, test: CellTest): number[] {
-  const { values, goals, goalCount } = query;
+/** Of the cells that pass `test`, those closest to a box. */
+export function cellsClosestToBoxes(layout: Layout, boxes: readonly Box[], test: CellTest): number[] {
   let least = Infinity;
   let closest: number[] = [];
-  for (let goal = 0; goal < goalCount; goal++) {
-    const centreX = Math.max(0, Math.min(layout.width - 1, values[goals + PLACE_NUMBERS * goal])) | 0;
-    const centreY = Math.max(0, Math.min(layout.height - 1, values[goals + PLACE_NUMBERS * goal + 1])) | 0;
-    const offMap = gapTo(query, goal, centreX, centreY);
+  const onGrid = (value: number, length: number): number => Math.max(0, Math.min(length - 1, value)) | 0;
+  for (const box of boxes) {
+    const [left, right] = [onGrid(box.left, layout.width), onGrid(box.right, layout.width)];
+    const [top, bottom] = [onGrid(box.top, layout.height), onGrid(box.bottom, layout.height)];
+    const offMap = gapToBox(box, left, top);
     const consider = (x: number, y: number): void => {
-      const gap = gapTo(query, goal, x, y);
+      const gap = gapToBox(box, x, y);
       if (gap > least || !layout.contains(x, y) || !test(layout.cellAt(x, y))) return;
       if (gap < least) closest = [];
       least = gap;
       closest.push(layout.cellAt(x, y));
     };
-    // Square rings, outward until none can hold a closer cell.
+    // Rings around the box, outward until none can hold a closer cell.
     for (let ring = 0; offMap + ring ** 2 <= least && ring < Math.max(layout.width, layout.height); ring++) {
-      for (let y = Math.max(0, centreY - ring); y <= Math.min(layout.height - 1, centreY + ring); y++) {
-        const stride = Math.abs(y - centreY) === ring ? 1 : 2 * ring;
-        for (let x = centreX - ring; x <= centreX + ring; x += stride) consider(x, y);
+      for (let y = Math.max(0, top - ring); y <= Math.min(layout.height - 1, bottom + ring); y++) {
+        const stride = ring === 0 || y === top - ring || y === bottom + ring ? 1 : right - left + 2 * ring;
+        for (let x = left - ring; x <= right + ring; x += stride) consider(x, y);
       }
     }
   }

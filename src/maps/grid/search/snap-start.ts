@@ -1,16 +1,17 @@
-import { PLACE_NUMBERS, type Query, queryOf } from '../../query.js';
+import type { Query } from '../../query.js';
+import type { Box } from '../layers/geometry.js';
 import { hexagonGap } from '../layers/hexagons.js';
 import type { Movement } from '../layers/movement.js';
 import type { Connectivity } from '../regions/connectivity.js';
 import type { Ground } from '../regions/region-map.js';
-import { arrivalGap, cellsClosestToGoals, gapToGoals } from './goals.js';
+import { arrivalBoxes, boxesCovering, cellsClosestToBoxes, gapToBoxes, gapWithin } from './goals.js';
 
 /** The cells where the unit fits that are closest, in a straight line, to the query's start. */
-export function cellsClosestToStart(movement: Movement, { settings, values, from }: Query): number[] {
+export function cellsClosestToStart(movement: Movement, { values, from }: Query): number[] {
   const { layout } = movement;
   const { stagger } = layout;
   const fits = (cell: number): boolean => movement.fits(cell);
-  const asSquares = cellsClosestToGoals(layout, queryOf(settings, values, from, from), fits);
+  const asSquares = cellsClosestToBoxes(layout, boxesCovering(values, from, 1, 1), fits);
   if (!stagger || asSquares.length === 0) return asSquares;
   // Columns and rows distort hexagons, so that answer only bounds the search.
   const [x, y] = [values[from] | 0, values[from + 1] | 0];
@@ -31,31 +32,33 @@ export function cellsClosestToStart(movement: Movement, { settings, values, from
   return closest;
 }
 
-/** Whether a unit in a cell can come within the squared distance `gap` of one of the query's goals. */
-export function reachesGoal(
+/** Whether a unit in a cell can come within the squared distance `gap` of one of the boxes. */
+export function reachesBox(
   connectivity: Connectivity,
   ground: Ground,
   start: number,
-  query: Query,
+  boxes: readonly Box[],
   gap: number,
 ): boolean {
-  const { values, goals, goalCount } = query;
-  for (let goal = goals; goal < goals + PLACE_NUMBERS * goalCount; goal += PLACE_NUMBERS) {
-    if (connectivity.reachesNear(ground, start, values[goal], values[goal + 1], gap)) return true;
-  }
-  return false;
+  return gap >= 0 && boxes.some((box) => connectivity.reachesNear(ground, start, box, gap));
 }
 
 /**
  * Where a trip that is not refused sets out: its start, or if that is in a wall the nearest open cell. Of several,
  * one with a route goes first, and then one that is closer to the goal. Nothing if no cell is open.
  */
-export function startOf(connectivity: Connectivity, ground: Ground, query: Query): number | undefined {
+export function startOf(
+  connectivity: Connectivity,
+  ground: Ground,
+  query: Query,
+  size: number,
+): number | undefined {
   const { movement } = ground;
   const { layout } = movement;
   const start = layout.cellAt(query.values[query.from] | 0, query.values[query.from + 1] | 0);
   if (movement.fits(start)) return start;
-  const gapOf = (cell: number): number => gapToGoals(query, layout.xOf(cell), layout.yOf(cell));
+  const [boxes, gap] = [arrivalBoxes(query, size), gapWithin(query.settings.within)];
+  const gapOf = (cell: number): number => gapToBoxes(boxes, layout.xOf(cell), layout.yOf(cell));
   const cells = cellsClosestToStart(movement, query).sort((first, second) => gapOf(first) - gapOf(second));
-  return cells.find((cell) => reachesGoal(connectivity, ground, cell, query, arrivalGap(query))) ?? cells[0];
+  return cells.find((cell) => reachesBox(connectivity, ground, cell, boxes, gap)) ?? cells[0];
 }

@@ -39,7 +39,8 @@ export class Follower {
   /** Leaves layers for `catchUp`. */
   follow(changes: readonly WorldChange[], journal: Journal): void {
     for (const change of changes)
-      if (change.of === 'layer' && this.lens.weighs(change.layer)) this.putOff(change.box);
+      if (change.of === 'layer' && this.lens.weighs(change.layer))
+        this.putOff(this.lens.placesOn(change.box));
     if (this.waiting.length > 0 && !this.hasFloor) this.layFloor(journal);
     for (const change of changes) if (change.of !== 'layer') this.followOne(change, journal);
   }
@@ -72,7 +73,7 @@ export class Follower {
     const { of, box } = change;
     const places = lens.placesOn(box);
     if (of === 'costs' || of === 'cost list' || (of === 'tags' && lens.pricesTags))
-      this.reprice(box, of === 'cost list' ? MOST_LISTED.byCell : MOST_LISTED.evenly, false, journal);
+      this.reprice(places, of === 'cost list' ? MOST_LISTED.byCell : MOST_LISTED.evenly, false, journal);
     if (of === 'walls' || (of === 'tags' && lens.forbidsTags))
       grid.writeWalls(places, lens.wallsIn(places), this.hasFloor ? this.forWalls(journal) : journal);
     if (of === 'barriers') grid.writeBarred(places, lens.barredIn(places), journal);
@@ -88,9 +89,7 @@ export class Follower {
 
   private reprice(box: Box, mostListed: number, isLayer: boolean, journal: Journal): void {
     const { grid, lens, hasFloor } = this;
-    const readRow = (y: number, row: Float64Array): void =>
-      lens.readCosts(grid.layout.cellAt(box.left, y), row);
-    grid.writeCosts(box, readRow, mostListed, journal, hasFloor ? 'exact' : undefined);
+    grid.writeCosts(box, lens.costsIn(box), mostListed, journal, hasFloor ? 'exact' : undefined);
     if (hasFloor && !(isLayer && this.isFloorBare))
       this.moveFloor(box, isLayer, new CostNotes(mostListed), journal);
   }
@@ -99,17 +98,19 @@ export class Follower {
   private moveFloor(box: Box, isLayer: boolean, notes: CostNotes, journal: Journal): void {
     const { grid, lens } = this;
     const { floor, open } = grid.arrays;
+    const [readBare, bare] = [lens.costsIn(box, false), new Float64Array(sizeOf(box).width)];
     for (let y = box.top; y <= box.bottom; y++) {
       const end = grid.layout.cellAt(box.right, y) + 1;
       const first = grid.layout.cellAt(box.left, y);
       if (isLayer && !fallsThrough(grid.arrays, first, end)) continue;
+      readBare(y, bare);
       let isTouched = false;
       for (let cell = first; cell < end; cell++) {
         const before = floor[cell];
-        if (isLayer ? grid.costOf(cell) >= before : lens.bareCostOf(cell) === before) continue;
+        if (isLayer ? grid.costOf(cell) >= before : bare[cell - first] === before) continue;
         if (!isTouched) journal.touch('floor', cell, end);
         isTouched = true;
-        floor[cell] = lens.bareCostOf(cell);
+        floor[cell] = bare[cell - first];
         if (open[cell] === 1) notes.add(cell, before, floor[cell]);
       }
     }

@@ -1,7 +1,7 @@
 import { type CheckedProfile, factorOf } from '../../profiles.js';
 import type { Box, Layout } from '../layers/geometry.js';
 import { costMask, type GridArrays, layerName, type WorldArrays } from '../layers/grid-data.js';
-import { barredFor, wallsFor } from '../live/unit-sizes.js';
+import { barredFor, costsFor, wallsFor } from '../live/unit-sizes.js';
 import { sizeOf } from '../model/areas.js';
 import type { GridCells } from '../model/grid-parts.js';
 import type { TagTable } from '../model/tags.js';
@@ -66,14 +66,17 @@ export class ProfileLens {
     return barredFor(this.size, this.layout, this.source.barred, box);
   }
 
-  /** What a cell costs without any layer. */
-  bareCostOf(cell: number): number {
-    const { costs, tags } = this.source;
-    return costs[cell & costMask(costs)] * this.factors[tags[cell & costMask(tags)]];
+  /** Fills each row of the box with what it costs the unit to enter its cells, with or without the layers. */
+  costsIn(box: Box, hasLayers = true): (y: number, row: Float64Array) => void {
+    const { layout, size } = this;
+    const readRow = (first: number, row: Float64Array): void => this.readCosts(first, row, hasLayers);
+    if (size === 1) return (y, row) => readRow(layout.cellAt(box.left, y), row);
+    const costs = costsFor(size, layout, readRow, box);
+    return (y, row) => row.set(costs.subarray((y - box.top) * row.length, (y - box.top + 1) * row.length));
   }
 
-  /** Fills `row` with the costs of the cells from `first` on. */
-  readCosts(first: number, row: Float64Array): void {
+  /** Fills `row` with the costs of single cells from `first` on. */
+  private readCosts(first: number, row: Float64Array, hasLayers: boolean): void {
     const { factors, source } = this;
     const { costs, tags } = source;
     const { length } = row;
@@ -85,7 +88,7 @@ export class ProfileLens {
       for (let x = 0; x < length; x++)
         row[x] = costs[(first + x) & byCost] * factors[tags[(first + x) & byTag]];
     }
-    for (const { array, weight } of this.weights) {
+    for (const { array, weight } of hasLayers ? this.weights : []) {
       const values = source[array];
       if (values.length > 1) addWeighted(row, values, first, weight);
     }
@@ -95,9 +98,10 @@ export class ProfileLens {
     const { layout } = this;
     const { width, height } = sizeOf(layout.whole);
     const row = new Float64Array(width);
+    const readRow = this.costsIn(layout.whole);
     let costs: Float64Array | undefined;
     for (let y = 0; y < height; y++) {
-      this.readCosts(layout.cellAt(0, y), row);
+      readRow(y, row);
       if (!costs && row.some((cost) => cost !== 1)) costs = new Float64Array(width * height).fill(1);
       costs?.set(row, y * width);
     }

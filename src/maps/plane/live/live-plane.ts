@@ -14,6 +14,7 @@ import { VISIBILITY_INDEX } from '../index-definitions.js';
 import {
   boxesMeet,
   boxOf,
+  cornersOf,
   Lattice,
   ON_EDGE,
   type PlaneArrays,
@@ -24,13 +25,14 @@ import { extentOf, type NumberedSolid, withEdits } from '../mesh/solids.js';
 import { checkObstacle, solidOf } from '../model/obstacles.js';
 import { PlaneMap, type PlaneTypes } from '../model/plane-map.js';
 import { PlanePath, pointsOf } from '../model/plane-path.js';
-import type { Obstacle, PlaneHit, Point } from '../model/types.js';
+import type { Bounds, Obstacle, PlaneHit, Point } from '../model/types.js';
 import { firstStop, isBendPinched } from './rays.js';
 
 type Placed = NumberedSolid & { readonly obstacle: Obstacle };
 
 /** Measured on scenes of scattered rectangles, for each number in `solids`. */
 const SCRATCH_BYTES_PER_NUMBER = 200;
+const EMPTY_EXTENT: Bounds = [-1e9, -1e9, 1e9, 1e9];
 
 /** The main thread's side of a plane. */
 class LivePlane implements LiveMap<PlaneTypes> {
@@ -49,7 +51,11 @@ class LivePlane implements LiveMap<PlaneTypes> {
   private lastRemoval = 0;
   private serials = 0;
   private present: PlaneFacts;
-  private tolerance = 0;
+  /** The edits that `arrays` and `present` have yet to take up, so that many in a row cost no more than one list. */
+  private readonly removed: Set<number> = new Set();
+  private unpacked: Placed[] = [];
+  /** Within this distance of an edge, a point is on it. Missing until it is needed after an edit. */
+  private knownTolerance: number | undefined;
 
   constructor(map: PlaneMap) {
     this.map = map;
@@ -65,6 +71,16 @@ class LivePlane implements LiveMap<PlaneTypes> {
 
   facts(): PlaneFacts {
     return this.present;
+  }
+
+  catchUp(journal: Journal): void {
+    const { removed } = this;
+    const added = this.unpacked.filter(({ serial }) => !removed.has(serial));
+    for (const [name, array] of Object.entries(withEdits(this.arrays, removed, added)))
+      journal.replace(name, array);
+    removed.clear();
+    this.unpacked = [];
+    this.present = this.measure(journal.version);
   }
 
   indexes(): IndexPlan[] {
@@ -125,25 +141,22 @@ class LivePlane implements LiveMap<PlaneTypes> {
       }),
     );
     return (journal) => {
-      const removed = new Set<number>();
+      this.knownTolerance = undefined;
       for (const { key, solid } of checked) {
         // To an index, a solid is a place that costs `Infinity` while it is there.
         if (solid) {
           this.added.add(journal.version, solid);
           this.solids.set(key, solid);
+          this.unpacked.push(solid);
           journal.noteCost(solid.serial, 0, Infinity);
         } else {
           const { serial } = this.solids.get(key) as Placed;
           this.lastRemoval = journal.version;
           this.solids.delete(key);
-          removed.add(serial);
+          this.removed.add(serial);
           journal.noteCost(serial, Infinity, 0);
         }
       }
-      const added = checked.flatMap(({ solid }) => (solid && !removed.has(solid.serial) ? [solid] : []));
-      for (const [name, array] of Object.entries(withEdits(this.arrays, removed, added)))
-        journal.replace(name, array);
-      this.present = this.measure(journal.version);
     };
   }
 
@@ -195,10 +208,21 @@ class LivePlane implements LiveMap<PlaneTypes> {
     return { ...solidOf(obstacle, this.map.margin), obstacle, serial: this.serials++ };
   }
 
+  private get tolerance(): number {
+    if (this.knownTolerance === undefined) {
+      const boxes = [...this.solids.values()]
+        .map(({ box }) => box)
+        .concat(this.map.bounds ? [this.map.bounds] : []);
+      const extent = boxes.length > 0 ? boxOf(boxes.flatMap(cornersOf)) : EMPTY_EXTENT;
+      this.knownTolerance = ON_EDGE / new Lattice(extent).scale;
+    }
+    return this.knownTolerance;
+  }
+
   private measure(edition: number): PlaneFacts {
     const { bounds } = this.map;
-    const extent = extentOf(this.arrays.entries, bounds) ?? [-1e9, -1e9, 1e9, 1e9];
-    this.tolerance = ON_EDGE / new Lattice(extent).scale;
+    const extent = extentOf(this.arrays.entries, bounds) ?? EMPTY_EXTENT;
+    this.knownTolerance = ON_EDGE / new Lattice(extent).scale;
     return { bounds, extent, edition };
   }
 }

@@ -47,9 +47,14 @@ export function linesFrom(mesh: Mesh, sight: Sight, corner: number): [number[], 
   const { points } = mesh;
   const leftOf = (line: number, other: number): number =>
     sideOf(points, corner, other >> 1, points[line & ~1], points[line | 1]);
-  lines[LEFT].sort((first, second) => leftOf(second, first));
-  lines[RIGHT].sort(leftOf);
-  return lines;
+  const lengthOf = (line: number): number =>
+    distanceTo(points, line, points[2 * corner], points[2 * corner + 1]);
+  // A path may go straight on past a corner, so of the corners in one direction only the nearest needs a line.
+  const nearest = (side: number[], order: (first: number, second: number) => number): number[] =>
+    side
+      .sort((first, second) => order(first, second) || lengthOf(first) - lengthOf(second))
+      .filter((line, index) => index === 0 || leftOf(side[index - 1], line) !== 0);
+  return [nearest(lines[LEFT], (first, second) => leftOf(second, first)), nearest(lines[RIGHT], leftOf)];
 }
 
 /** How many of a node's lines, which are `heads[start..end)`, wrap round its corner for a path from x, y. */

@@ -28,6 +28,10 @@ const SHIPMENTS: EntryList = {
 
 /** A stop, or one end of a shipment. */
 export interface CheckedCall extends GivenPlace {
+  /** Of its stop or shipment. */
+  readonly id: Id;
+  /** For the pickup of goods from a stopped vehicle: its fleet, and the call that the goods were loaded for. */
+  readonly transfer?: { readonly fleet: number; readonly goods: number };
   /** Missing for a stop. */
   readonly kind: 'pickup' | 'delivery' | undefined;
   readonly service: number;
@@ -43,23 +47,20 @@ export interface CheckedCall extends GivenPlace {
 }
 
 export interface Orders {
-  /** The stops, then each shipment's pickup and delivery. */
+  /** The stops, then each shipment's pickup and delivery, then those of any transfers. */
   readonly calls: readonly CheckedCall[];
   readonly stopIds: Ids;
   readonly shipmentIds: Ids;
 }
 
-/** The id of the stop or shipment that a call belongs to. */
-export function idOfCall({ stopIds: { list }, shipmentIds }: Orders, call: number): Id {
-  return call < list.length ? list[call] : shipmentIds.list[(call - list.length) >> 1];
-}
-
 export function checkOrders(problem: Fields, reading: Reading): Orders {
   const { shipments = [], stops = problem.shipments && [] } = problem;
   const [stopIds, shipmentIds] = [new Ids(), new Ids()];
-  const calls = checkEntries(stops, STOPS, stopIds, (stop, entry) => checkCall(reading, stop, entry)).concat(
-    checkEntries(shipments, SHIPMENTS, shipmentIds, (shipment, entry) =>
-      checkShipment(reading, shipment, entry),
+  const calls = checkEntries(stops, STOPS, stopIds, (stop, entry, id) =>
+    checkCall(reading, stop, entry, id),
+  ).concat(
+    checkEntries(shipments, SHIPMENTS, shipmentIds, (shipment, entry, id) =>
+      checkShipment(reading, shipment, entry, id),
     ).flat(),
   );
   if (calls.length > MOST_CALLS)
@@ -67,11 +68,11 @@ export function checkOrders(problem: Fields, reading: Reading): Orders {
   return { calls, stopIds, shipmentIds };
 }
 
-function checkShipment(reading: Reading, shipment: Fields, entry: string): CheckedCall[] {
+function checkShipment(reading: Reading, shipment: Fields, entry: string, id: Id): CheckedCall[] {
   const amount = reading.amount(shipment.amount, 'amount');
   const [pickup, delivery] = (['pickup', 'delivery'] as const).map((kind) => {
     const end = checkFields(shipment[kind], CALL_FIELDS, kind);
-    const call = checking('invalid-problem', kind, () => checkCall(reading, end, `${entry}: ${kind}`));
+    const call = checking('invalid-problem', kind, () => checkCall(reading, end, `${entry}: ${kind}`, id));
     const { skills, priority = 0, data } = shipment;
     return { ...call, kind, skills: checkSkills(skills), priority: checkFinite(priority, 'priority'), data };
   });
@@ -86,9 +87,10 @@ function checkShipment(reading: Reading, shipment: Fields, entry: string): Check
   ];
 }
 
-function checkCall(reading: Reading, call: Fields, entry: string): CheckedCall {
+function checkCall(reading: Reading, call: Fields, entry: string, id: Id): CheckedCall {
   const { at, within, demand, pickup, prize, service = 0, skills, priority = 0, data } = call;
   return {
+    id,
     at,
     field: `${entry}: at`,
     within: within === undefined ? undefined : checkFinite(within, 'within', 0),

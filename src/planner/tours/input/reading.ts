@@ -1,6 +1,6 @@
 import { checkFields, checkFinite, checkList, type Fields, isList } from '../../../core/checks.js';
 import { checking, expected, inputError, show } from '../../../core/errors.js';
-import { checkId, type Ids } from '../../../core/ids.js';
+import { checkId, type Id, type Ids } from '../../../core/ids.js';
 import { isClockTime, parseTime } from '../../../core/units.js';
 
 export type Span = readonly [opens: number, closes: number];
@@ -76,12 +76,12 @@ export interface EntryList {
   readonly known: readonly string[];
 }
 
-/** `check` is given each entry's name in messages. */
+/** `check` is given each entry's name in messages, and its id. */
 export function checkEntries<Entry>(
   list: unknown,
   { field, most, known }: EntryList,
   ids: Ids,
-  check: (fields: Fields, entry: string) => Entry,
+  check: (fields: Fields, entry: string, id: Id) => Entry,
 ): Entry[] {
   const entries = checkList(list, field);
   if (entries.length > most)
@@ -90,7 +90,8 @@ export function checkEntries<Entry>(
     const position = `${field}[${index}]`;
     const fields = checkFields(given, known, position);
     const entry = fields.id === undefined ? position : `${position} (${show(fields.id)})`;
-    ids.add(checkId(fields.id ?? index, `${entry}: id`), position);
-    return checking('invalid-problem', entry, () => check(fields, entry));
+    const id = checkId(fields.id ?? index, `${entry}: id`);
+    ids.add(id, position);
+    return checking('invalid-problem', entry, () => check(fields, entry, id));
   });
 }

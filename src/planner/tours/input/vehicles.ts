@@ -107,11 +107,10 @@ function checkVehicle(
 }
 
 function checkBreaks(reading: Reading, given: unknown): CheckedBreak[] {
-  const ids = new Ids();
-  const breaks = checkEntries(given, BREAKS, ids, ({ duration, window }): CheckedBreak => {
+  const breaks = checkEntries(given, BREAKS, new Ids(), ({ duration, window }, _, id): CheckedBreak => {
     if (window === undefined) throw expected('window', 'two times', window);
     return {
-      id: ids.list[ids.list.length - 1],
+      id,
       duration: reading.duration(duration, 'duration'),
       window: reading.span(window, 'window'),
     };

@@ -1,4 +1,4 @@
-import { withSlack } from '../model.js';
+import { ABOARD, withSlack } from '../model.js';
 import type { Rules } from './rules.js';
 import type { Observer, Sequence } from './sequence.js';
 
@@ -98,18 +98,22 @@ export class Cargo {
     }
     const { loads, peaksBefore, peaksAfter } = this;
     let shipped = 0;
-    for (let first = 0, end = 1; first <= size; first = end++) {
-      let load = shipped;
+    for (let position = 1; rules.aboard && position <= size; position++)
+      if (rules.aboard[places[position]] === ABOARD.shipment)
+        shipped += demands[dimensions * places[position] + dimension];
+    for (let first = 0, end = 1, trip = 0; first <= size; first = end++, trip++) {
+      let load = shipped + (vehicle.stowed[trip]?.[dimension] ?? 0);
       for (; end <= size && places[end] < rules.stops; end++)
-        if (rules.partnerOf(places[end]) < 0) load += demands[dimensions * places[end] + dimension];
+        if (!rules.isShipped(places[end])) load += demands[dimensions * places[end] + dimension];
       let peak = load;
       let peakAt = first;
       for (let position = first; position < end; position++) {
         if (position > first) {
-          const own = dimensions * places[position] + dimension;
+          const stop = places[position];
+          const own = dimensions * stop + dimension;
           const change = (pickups ? pickups[own] : 0) - demands[own];
           load += change;
-          if (rules.partnerOf(places[position]) >= 0) shipped += change;
+          if (rules.isShipped(stop)) shipped += rules.partnerOf(stop) > stop ? change : -demands[own];
         }
         if (load > peak) {
           peak = load;

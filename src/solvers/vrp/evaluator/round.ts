@@ -1,4 +1,4 @@
-import { breakMark, type PlannedRound, withSlack } from '../model.js';
+import { ABOARD, breakMark, type PlannedRound, withSlack } from '../model.js';
 import { Cargo } from './cargo.js';
 import type { Vehicle } from './rules.js';
 import { type Observer, Sequence } from './sequence.js';
@@ -16,6 +16,8 @@ export class Round extends Sequence {
   cost = 0;
   /** The visits that are stops. */
   served = 0;
+  /** The position of the first reload, or of the end. */
+  firstReload = 1;
   /** The jobs that an earlier plan gave to another round. */
   moved = 0;
   /** How many rules are broken, other than the capacity. That shipments are whole is the caller's care. */
@@ -38,19 +40,19 @@ export class Round extends Sequence {
     const { rules, vehicle, size, legs, timeline } = this;
     this.planned = undefined;
     this.faults = 0;
-    // A vehicle without stops stays where it is.
-    if (size === 0) legs[0] = this.times[0] = 0;
+    if (!this.isUsed) legs[0] = this.times[0] = 0;
     let travel = 0;
     for (let position = 0; position <= size; position++) {
       if (legs[position] < Infinity) travel += legs[position];
       else {
-        if (position >= this.locked) this.faults++;
+        this.faults++;
         observer?.violation('unreachable', 1, position < size ? this.stopAt(position + 1) : undefined);
       }
     }
     this.travel = travel;
     this.distance = rules.lengths ? this.measure() : travel;
     this.served = size;
+    this.firstReload = size + 1;
     if (rules.model.skills || rules.homes || vehicle.reload) this.checkStops(observer);
     if (this.served > vehicle.maxStops) {
       this.faults++;
@@ -66,7 +68,7 @@ export class Round extends Sequence {
       this.faults += timeline.faults;
       this.duration = timeline.finish - timeline.departure;
     }
-    this.cost = size === 0 ? 0 : this.costFor(vehicle);
+    this.cost = this.isUsed ? this.costFor(vehicle) : 0;
   }
 
   /** At this vehicle's prices. */
@@ -78,8 +80,8 @@ export class Round extends Sequence {
 
   /** What it pays for the length of the leg after a position. */
   lengthPriceAt(position: number): number {
-    const { rules, vehicle, places, size } = this;
-    return size === 0 ? 0 : rules.lengthPrice(vehicle, places[position], places[position + 1]);
+    const { rules, vehicle, places } = this;
+    return this.isUsed ? rules.lengthPrice(vehicle, places[position], places[position + 1]) : 0;
   }
 
   /** What that price grows by, if the leg goes to `first` and on from `last`. The way between those is not counted. */
@@ -90,6 +92,16 @@ export class Round extends Sequence {
       rules.lengthPrice(vehicle, last, places[position + 1]) -
       this.lengthPriceAt(position)
     );
+  }
+
+  /** The first position that a stop may follow: the vehicle must have loaded its goods. */
+  firstPositionFor(stop: number): number {
+    return this.rules.needsReload(this.vehicle, stop) ? this.firstReload : 0;
+  }
+
+  /** The last position that it may follow: a demand that is aboard would be put down at a reload. */
+  lastPositionFor(stop: number): number {
+    return this.rules.aboard?.[stop] === ABOARD.demand ? this.firstReload - 1 : this.size;
   }
 
   /** Its visits, with the breaks among them. */
@@ -109,7 +121,7 @@ export class Round extends Sequence {
   private measure(): number {
     const { rules, places, legs, size } = this;
     let distance = 0;
-    for (let position = 0; position <= size && size > 0; position++)
+    for (let position = 0; position <= size && this.isUsed; position++)
       if (legs[position] < Infinity)
         distance += rules.lengths?.between(places[position], places[position + 1]) ?? 0;
     return distance;
@@ -120,14 +132,22 @@ export class Round extends Sequence {
     this.moved = 0;
     for (let position = 1; position <= this.size; position++) {
       const stop = places[position];
-      if (stop >= rules.stops) this.served--;
-      else if (rules.jobOf(stop) === stop) {
-        if (rules.homes && rules.homes[stop] >= 0 && rules.homes[stop] !== this.earlier) this.moved++;
-        const lacking = rules.skillsLacking(vehicle, stop);
-        if (lacking === 0) continue;
-        if (position > this.locked) this.faults++;
-        observer?.violation('skills', lacking, stop);
+      if (stop >= rules.stops) {
+        this.served--;
+        this.firstReload = Math.min(this.firstReload, position);
+        continue;
       }
+      if (
+        vehicle.underWay &&
+        (position <= this.firstPositionFor(stop) || position > this.lastPositionFor(stop))
+      )
+        this.faults++;
+      if (rules.jobOf(stop) !== stop) continue;
+      if (rules.homes && rules.homes[stop] >= 0 && rules.homes[stop] !== this.earlier) this.moved++;
+      const lacking = rules.skillsLacking(vehicle, stop);
+      if (lacking === 0) continue;
+      this.faults++;
+      observer?.violation('skills', lacking, stop);
     }
   }
 }

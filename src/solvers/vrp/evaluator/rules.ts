@@ -1,12 +1,13 @@
 import { Distances } from '../../tsp/distances.js';
-import { type Fleet, hasDeadlines, type TourModel, uses, withSlack } from '../model.js';
+import { ABOARD, type Fleet, hasDeadlines, type TourModel, uses, withSlack } from '../model.js';
 
 /** A fleet with its defaults filled in. */
-export interface Vehicle extends Required<Omit<Fleet, 'skills' | 'reload'>> {
+export interface Vehicle extends Required<Omit<Fleet, 'skills' | 'reload' | 'underWay'>> {
   readonly fleet: number;
   /** A bit for each skill that it has. */
   readonly skills: Int32Array;
   readonly reload: Fleet['reload'];
+  readonly underWay: Fleet['underWay'];
 }
 
 /** What the evaluator knows of single stops and legs, and which sums a problem needs at all. */
@@ -22,6 +23,7 @@ export class Rules {
   readonly services: Float64Array;
   readonly windows: TourModel['windows'];
   readonly partners: Int32Array | undefined;
+  readonly aboard: Uint8Array | undefined;
   /** The earlier round of each stop, or -1. A shipment's is with its pickup. */
   readonly homes: Int32Array | undefined;
   readonly isTimed: boolean;
@@ -45,10 +47,11 @@ export class Rules {
     this.speed = model.speed;
     this.windows = uses(model, 'windows') ? model.windows : undefined;
     this.partners = uses(model, 'partners') ? model.partners : undefined;
+    this.aboard = uses(model, 'aboard') ? model.aboard : undefined;
     this.skills = uses(model, 'skills') ? model.skills : undefined;
     this.mindsDuration = isThorough || uses(model, 'maxDuration', 'costPerTime', 'balance', 'breaks');
     this.isTimed = this.mindsDuration || hasDeadlines(model) || uses(model, 'durations');
-    this.hasPlainLoads = !isThorough && !uses(model, 'pickups', 'partners', 'reload');
+    this.hasPlainLoads = !isThorough && !uses(model, 'pickups', 'partners', 'reload', 'stowed');
     this.homes = model.earlier && new Int32Array(model.stops).fill(-1);
     for (const [index, { stops }] of model.earlier?.rounds.entries() ?? [])
       for (const stop of stops)
@@ -64,6 +67,17 @@ export class Rules {
   jobOf(stop: number): number {
     const partner = this.partnerOf(stop);
     return partner >= 0 && partner < stop ? partner : stop;
+  }
+
+  /** Whether what a stop unloads stays on board through reloads. */
+  isShipped(stop: number): boolean {
+    return this.partnerOf(stop) >= 0 || this.aboard?.[stop] === ABOARD.shipment;
+  }
+
+  /** Whether a vehicle can serve a stop only after it has reloaded. */
+  needsReload({ underWay }: Vehicle, stop: number): boolean {
+    if (!underWay?.isLoaded) return false;
+    return !this.aboard?.[stop] && this.partnerOf(stop) < 0 && hasAmount(this.model, 'demands', stop);
   }
 
   prizeOf(job: number): number {
@@ -111,7 +125,18 @@ export class Rules {
   }
 }
 
-function vehicleOf(given: Fleet, fleet: number): Vehicle {
+export function hasAmount(
+  model: Omit<TourModel, 'costs'>,
+  side: 'demands' | 'pickups',
+  stop: number,
+): boolean {
+  const { dimensions, [side]: amounts } = model;
+  for (let dimension = 0; amounts && dimension < dimensions; dimension++)
+    if (amounts[dimensions * stop + dimension] > 0) return true;
+  return false;
+}
+
+export function vehicleOf(given: Fleet, fleet: number): Vehicle {
   return {
     fleet,
     start: given.start,
@@ -130,6 +155,8 @@ function vehicleOf(given: Fleet, fleet: number): Vehicle {
     costPerTime: given.costPerTime ?? 0,
     breaks: given.breaks ?? [],
     reload: given.reload,
+    stowed: given.stowed ?? [],
+    underWay: given.underWay,
   };
 }
 

@@ -1,8 +1,8 @@
 import type { Distances } from '../../tsp/distances.js';
 import type { Rule } from '../../types.js';
-import type { PlannedRound, TourModel } from '../model.js';
+import type { Fleet, TourModel } from '../model.js';
 import { Round } from './round.js';
-import { Rules } from './rules.js';
+import { Rules, vehicleOf } from './rules.js';
 
 export interface ScheduledVisit {
   /** A stop, `RELOAD` or the mark of a break. */
@@ -35,8 +35,11 @@ export interface Schedule {
   readonly violations: Violation[];
 }
 
-/** Schedules rounds just as they are given, legal or not. `distances` are the model's costs. */
-export function schedulerFor(model: TourModel, distances: Distances): (round: PlannedRound) => Schedule {
+/** Schedules visits just as they are given, legal or not. The fleet need not be one of the model's. */
+export type Scheduler = (fleet: Fleet, stops: readonly number[]) => Schedule;
+
+/** `distances` are the model's costs. */
+export function schedulerFor(model: TourModel, distances: Distances): Scheduler {
   const { dimensions } = model;
   const round = new Round(new Rules(model, distances, true));
   function loadAt(position: number): number[] {
@@ -45,11 +48,11 @@ export function schedulerFor(model: TourModel, distances: Distances): (round: Pl
       load.push(Math.max(0, round.cargo.loads[dimensions * position + dimension]));
     return load;
   }
-  return ({ fleet, stops, earlier }) => {
+  return (fleet, stops) => {
     const visits: ScheduledVisit[] = [];
     const violations = brokenShipments(round.rules, stops);
-    round.become(fleet, earlier);
-    round.fixBreaks(stops);
+    round.become(vehicleOf(fleet, -1));
+    round.listBreaks(stops);
     round.setVisits(stops);
     round.judge({
       visit: (stop, position, arrival, begins, departure) =>

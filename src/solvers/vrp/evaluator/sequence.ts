@@ -22,13 +22,8 @@ export class Sequence {
   earlier = -1;
   /** The visits: stops and reloads. Breaks lie on the legs. */
   size = 0;
-  /** So many of the first visits have begun, and stay. */
-  locked = 0;
-  isBegun = false;
-  /** Whether it takes no more visits. */
-  isClosed = false;
-  /** For each break whose leg is settled, the position before it. */
-  fixedBreaks: readonly number[] = NO_BREAKS;
+  /** For a round that is checked as it is given: the position before each break that it lists. */
+  listedBreaks: readonly number[] = NO_BREAKS;
   places: Int32Array = new Int32Array(FIRST_LENGTH);
   /** The cost and time of the leg after each position. One that does not exist costs `Infinity` and takes no time. */
   legs: Float64Array = new Float64Array(FIRST_LENGTH);
@@ -39,28 +34,27 @@ export class Sequence {
     this.vehicle = vehicle;
   }
 
-  /** Makes it another vehicle's. Its visits must be set anew. */
-  become(fleet: number, earlier = -1): void {
-    const round = earlier < 0 ? undefined : this.rules.model.earlier?.rounds[earlier];
-    const locked = round?.begun && round.stops.slice(0, round.begun.locked);
-    this.vehicle = this.rules.vehicles[fleet];
-    this.earlier = earlier;
-    this.isBegun = locked !== undefined;
-    this.isClosed = round?.begun?.isOver ?? false;
-    this.locked = locked ? locked.filter((stop) => stop >= RELOAD).length : 0;
-    this.fixedBreaks = NO_BREAKS;
-    if (locked) this.fixBreaks(locked);
+  /** Whether its vehicle has any driving to do. */
+  get isUsed(): boolean {
+    const { underWay } = this.vehicle;
+    return this.size > 0 || (underWay !== undefined && underWay.finish === undefined);
   }
 
-  /** Keeps the breaks that are marked among `stops` where they are. */
-  fixBreaks(stops: readonly number[]): void {
+  /** Makes it another vehicle's. Its visits must be set anew. */
+  become(vehicle: Vehicle, earlier = -1): void {
+    this.vehicle = vehicle;
+    this.earlier = earlier;
+  }
+
+  /** Notes where the breaks are marked among `stops`. */
+  listBreaks(stops: readonly number[]): void {
     const positions = this.vehicle.breaks.map(() => NOT_TAKEN);
     let position = 0;
     for (const stop of stops) {
       if (stop >= RELOAD) position++;
       else positions[breakMark(stop)] = position;
     }
-    this.fixedBreaks = positions;
+    this.listedBreaks = positions;
   }
 
   /** The stop at a position, or `RELOAD`. */
@@ -95,10 +89,6 @@ export class Sequence {
     this.vehicle = other.vehicle;
     this.earlier = other.earlier;
     this.size = other.size;
-    this.locked = other.locked;
-    this.isBegun = other.isBegun;
-    this.isClosed = other.isClosed;
-    this.fixedBreaks = other.fixedBreaks;
     this.reserve(other.size);
     const { places, legs, times, size } = this;
     const { places: otherPlaces, legs: otherLegs, times: otherTimes } = other;

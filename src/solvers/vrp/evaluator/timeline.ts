@@ -1,4 +1,3 @@
-import { NOWHERE } from '../../tsp/distances.js';
 import { breakMark, withSlack } from '../model.js';
 import type { Rules } from './rules.js';
 import { NOT_TAKEN, type Observer, type Sequence } from './sequence.js';
@@ -39,22 +38,18 @@ export class Timeline {
     this.sequence = sequence;
   }
 
-  /** With an observer, the round takes its fixed breaks and no others. Without, it takes all that are due. */
+  /** With an observer, the round takes its listed breaks and no others. Without, it takes all that are due. */
   update(observer?: Observer): void {
     const { sequence, rules } = this;
-    const { vehicle, fixedBreaks } = sequence;
-    const { earlier } = rules.model;
+    const { vehicle } = sequence;
     if (this.leaves.length < sequence.places.length) this.grow(sequence.places.length);
-    const ready = earlier
-      ? (earlier.rounds[sequence.earlier]?.begun?.departure ?? Math.max(vehicle.from, earlier.now))
-      : vehicle.from;
-    this.from = ready;
+    this.from = vehicle.from;
     if (vehicle.breaks.length === 0) this.settle(false, observer);
     else if (observer) this.takeListedBreaks(observer);
     else {
-      this.planBreaks(fixedBreaks);
+      this.planBreaks();
       const { faults } = this;
-      this.walk(ready, false);
+      this.walk(vehicle.from, false);
       this.faults = faults;
     }
     if (observer) return;
@@ -70,7 +65,7 @@ export class Timeline {
     const afterStop = rules.services[stop] + onward;
     const arrival = rules.beginAt(stop, this.leaves[position] + into) + afterStop;
     const finish = Math.max(arrival + rest, this.endsFrom[position + 1]);
-    if (this.sequence.isBegun) return finish - this.from;
+    if (this.sequence.vehicle.underWay) return finish - this.departure;
     const beginsBy = Math.min(rules.latest[stop], this.deadlines[position + 1] - afterStop);
     const departsBy = Math.min(this.departsBy[position], beginsBy - untilStop);
     return Math.max(untilStop + afterStop + rest, finish - departsBy);
@@ -85,23 +80,34 @@ export class Timeline {
     this.endsFrom = new Float64Array(length);
   }
 
-  /** It leaves after the breaks that are not listed only where a plan of the same visits would. */
+  /** It leaves when a plan of the same visits would. If that breaks a rule, it may leave as an unlisted break closes. */
   private takeListedBreaks(observer: Observer): void {
-    const { from } = this;
-    const { vehicle, fixedBreaks, isBegun } = this.sequence;
-    if (!isBegun) this.planBreaks([]);
-    if (vehicle.breaks.some(({ closes }, index) => fixedBreaks[index] >= 0 && closes <= this.from))
+    const { vehicle, listedBreaks } = this.sequence;
+    const starts = [vehicle.from];
+    if (!vehicle.underWay) {
+      for (const [index, { closes }] of vehicle.breaks.entries()) {
+        if (listedBreaks[index] >= 0) break;
+        if (closes > vehicle.from) starts.push(closes);
+      }
+      this.planBreaks();
+      if (starts.includes(this.from)) starts.unshift(this.from);
+    }
+    this.resetBreaks(listedBreaks);
+    const isLegalFrom = (from: number): boolean => {
       this.from = from;
-    this.resetBreaks(fixedBreaks);
+      this.settle(true);
+      return this.faults === 0;
+    };
+    this.from = starts.find(isLegalFrom) ?? starts[0];
     this.settle(true, observer);
   }
 
   /** Takes the breaks that are due, or leaves as one closes, if that mends the round or finishes no later. */
-  private planBreaks(fixed: readonly number[]): void {
-    const { vehicle, isBegun } = this.sequence;
-    this.takeDueBreaks(fixed);
-    if (isBegun) return;
-    for (let index = 0; index < vehicle.breaks.length && !(fixed[index] >= 0); index++) {
+  private planBreaks(): void {
+    const { vehicle } = this.sequence;
+    this.takeDueBreaks();
+    if (vehicle.underWay) return;
+    for (let index = 0; index < vehicle.breaks.length; index++) {
       const { closes } = vehicle.breaks[index];
       const { from, finish, faults } = this;
       if (this.breakAfter[index] === NOT_TAKEN || closes <= from) continue;
@@ -111,34 +117,37 @@ export class Timeline {
       this.faults = faults;
       if (isHopeless) continue;
       this.from = closes;
-      this.takeDueBreaks(fixed);
+      this.takeDueBreaks();
       if (this.faults === 0 && this.finish <= finishesBy) continue;
       this.from = from;
-      this.takeDueBreaks(fixed);
+      this.takeDueBreaks();
     }
   }
 
-  private takeDueBreaks(fixed: readonly number[]): void {
-    this.resetBreaks(fixed);
+  private takeDueBreaks(): void {
+    this.resetBreaks([]);
     this.settle(true);
     for (let due = this.nextDue(0); due >= 0; due = this.nextDue(0)) this.placeBreak(due);
   }
 
-  private resetBreaks(fixed: readonly number[]): void {
+  private resetBreaks(listed: readonly number[]): void {
     for (let index = 0; index < this.sequence.vehicle.breaks.length; index++)
-      this.breakAfter[index] = fixed[index] ?? NOT_TAKEN;
+      this.breakAfter[index] = listed[index] ?? NOT_TAKEN;
   }
 
   /** Finds the departure, the finish and the faults. */
   private settle(hasBreaks: boolean, observer?: Observer): void {
-    const { vehicle, isBegun, size } = this.sequence;
+    const { vehicle, size } = this.sequence;
+    const { underWay } = vehicle;
     this.finish = this.walk(this.from, hasBreaks);
-    const mayDelay = this.rules.mindsDuration && this.hasWaited && !isBegun;
-    this.departure = mayDelay ? Math.max(this.from, this.walkBack(this.finish, hasBreaks)) : this.from;
+    const mayDelay = this.rules.mindsDuration && this.hasWaited && !underWay;
+    this.departure = mayDelay
+      ? Math.max(this.from, this.walkBack(this.finish, hasBreaks))
+      : (underWay?.departure ?? this.from);
     if (mayDelay && this.rules.windows && this.faults === 0 && this.isTooLong)
       this.tryLaterWindows(hasBreaks);
-    if (observer) this.finish = this.walk(this.departure, hasBreaks, observer);
-    if (size === 0) {
+    if (observer) this.finish = this.walk(Math.max(this.from, this.departure), hasBreaks, observer);
+    if (size === 0 && !underWay) {
       this.finish = this.departure;
       return;
     }
@@ -178,28 +187,25 @@ export class Timeline {
     this.walk(this.from, hasBreaks);
   }
 
-  /** Does everything as early as it can, and returns the finish. What is past mending is no fault. */
+  /** Does everything as early as it can, and returns the finish. */
   private walk(departure: number, hasBreaks: boolean, observer?: Observer): number {
     const { rules, sequence, leaves } = this;
-    const { places, times, size, locked } = sequence;
+    const { places, times, size, vehicle } = sequence;
     const { latest, services, stops } = rules;
-    const resumesAt = sequence.isBegun && !sequence.isClosed ? locked : -1;
     let time = departure;
     this.faults = 0;
     this.hasWaited = false;
     for (let position = 0; ; position++) {
-      leaves[position] = position === resumesAt ? Math.max(time, rules.model.earlier?.now ?? time) : time;
-      // An open round that gets nothing new ended with its last visit.
-      if (position < size || places[size + 1] !== NOWHERE) time = leaves[position];
+      leaves[position] = time;
       const arrival = hasBreaks ? this.driveAndRest(position, time, observer) : time + times[position];
-      if (position === size) return arrival;
+      if (position === size) return size === 0 ? (vehicle.underWay?.finish ?? arrival) : arrival;
       const place = places[position + 1];
       const begins = place < stops ? rules.beginAt(place, arrival) : arrival;
       time = begins + (place < stops ? services[place] : this.serviceAt(position + 1));
       if (begins > arrival) this.hasWaited = true;
       observer?.visit(sequence.stopAt(position + 1), position + 1, arrival, begins, time);
       if (place < stops && begins > latest[place] && begins > withSlack(latest[place])) {
-        if (position >= locked) this.faults++;
+        this.faults++;
         observer?.violation('window', begins - latest[place], place);
       }
     }
@@ -207,7 +213,7 @@ export class Timeline {
 
   /** The arrival after a leg. The vehicle drives until a break's window opens, and drives the rest after it. */
   private driveAndRest(position: number, leaves: number, observer?: Observer): number {
-    const { vehicle, times, locked } = this.sequence;
+    const { vehicle, times } = this.sequence;
     let time = leaves;
     let arrival = time + times[position];
     for (let index = 0; index < vehicle.breaks.length; index++) {
@@ -217,7 +223,7 @@ export class Timeline {
       time = begins + duration;
       observer?.visit(breakMark(index), position, Math.min(arrival, begins), begins, time);
       if (begins > withSlack(closes)) {
-        if (position >= locked) this.faults++;
+        this.faults++;
         observer?.violation('break', begins - closes, breakMark(index));
       }
       if (opens > arrival) this.hasWaited = true;
@@ -290,15 +296,15 @@ export class Timeline {
   /** Puts a break on the leg where it does least harm. A leg that is left before an earlier one opens is no better. */
   private placeBreak(index: number): void {
     const { leaves, breakAfter } = this;
-    const { size, locked, vehicle } = this.sequence;
+    const { size, vehicle } = this.sequence;
     const { opens, closes } = vehicle.breaks[index];
     this.walk(this.from, true);
     let last = size;
-    while (last > locked && leaves[last] > withSlack(closes)) last--;
+    while (last > 0 && leaves[last] > withSlack(closes)) last--;
     // A vehicle that leaves later is further back when the break opens.
     if (this.departure > this.from) this.walk(this.departure, true);
     let first = last;
-    while (first > locked && leaves[first] > opens) first--;
+    while (first > 0 && leaves[first] > opens) first--;
     const stride = Math.ceil((last - first + 1) / MOST_LEGS_FOR_A_BREAK);
     let best = first;
     let leastFaults = Infinity;

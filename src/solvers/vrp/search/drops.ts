@@ -11,7 +11,7 @@ export function dropWorst(plan: FleetPlan, round: Round, random: Random): boolea
   } = round;
   const stops = round.slice();
   let [worst, least] = [0, Infinity];
-  for (let position = round.locked + 1; position <= round.size; position++) {
+  for (let position = 1; position <= round.size; position++) {
     const job = stops[position - 1];
     if (job < 0 || rules.jobOf(job) !== job) continue;
     const without = objective.judge({
@@ -29,7 +29,7 @@ export function dropWorst(plan: FleetPlan, round: Round, random: Random): boolea
 /** Takes out the optional stops whose detours cost more than their prizes. */
 export function dropUnprofitable(plan: FleetPlan, round: Round): void {
   const { rules, prices } = plan;
-  for (let position = round.size; position > round.locked; position--) {
+  for (let position = round.size; position > 0; position--) {
     const { places, legs } = round;
     if (position > round.size || places[position] >= rules.stops || rules.partnerOf(places[position]) >= 0)
       continue;

@@ -8,7 +8,7 @@ const NEIGHBOURS_FOR_TAILS = 12;
 
 /** Gives each of two vehicles the other's round. Either may be idle. Returns false if they cannot or need not. */
 export function swapVehicles(plan: FleetPlan, first: Round, second: Round): boolean {
-  if (first === second || first.isBegun || second.isBegun) return false;
+  if (first === second || first.vehicle.underWay || second.vehicle.underWay) return false;
   if (first.vehicle === second.vehicle && !plan.rules.homes) return false;
   const [firstStops, secondStops] = [first.slice(), second.slice()];
   const isRotated = first.vehicle.start !== second.vehicle.start && !plan.rules.partners;
@@ -75,11 +75,11 @@ export function swapTails(
   const { rules, roundOf, positionOf } = plan;
   const first = roundOf[stop];
   const cut = positionOf[stop];
-  if (!first || first.isClosed || cut < first.locked) return false;
+  if (!first) return false;
   for (let index = 0; index < Math.min(neighbours.length, NEIGHBOURS_FOR_TAILS); index++) {
     const second = roundOf[neighbours[index]];
     const otherCut = positionOf[neighbours[index]] - 1;
-    if (!second || second === first || second.isClosed || otherCut < second.locked) continue;
+    if (!second || second === first) continue;
     const added = joinCost(first, cut, second, otherCut) + joinCost(second, otherCut, first, cut);
     // The round's own length for each unit of travel is near enough to pass over the hopeless.
     const { costPerDistance, costPerLength } = first.vehicle;
@@ -101,7 +101,8 @@ function joinCost(head: Round, cut: number, tail: Round, tailCut: number): numbe
   const hasTail = tailCut < tail.size;
   const from = head.places[cut];
   const to = hasTail ? tail.places[tailCut + 1] : vehicle.end;
-  const leg = cut > 0 || hasTail ? rules.costs.between(from, to) : 0;
+  const leg =
+    cut > 0 || hasTail || (vehicle.underWay && !vehicle.underWay.finish) ? rules.costs.between(from, to) : 0;
   const deadline = rules.isTimed && hasTail ? tail.timeline.deadlines[tailCut + 1] : Infinity;
   if (deadline < Infinity && head.timeline.leaves[cut] + rules.timeOf(from, to, leg) > withSlack(deadline))
     return Infinity;
@@ -112,7 +113,7 @@ function joinCost(head: Round, cut: number, tail: Round, tailCut: number): numbe
 /** Drops the reloads that a round is no worse without. */
 export function dropReloads(plan: FleetPlan, round: Round): void {
   const { prices, rules } = plan;
-  for (let position = round.size; position > round.locked && round.served < round.size; position--) {
+  for (let position = round.size; position > 0 && round.served < round.size; position--) {
     if (round.places[position] < rules.stops) continue;
     const [stops, faults, price, overload] = [
       round.slice(),

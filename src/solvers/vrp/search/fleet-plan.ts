@@ -24,8 +24,6 @@ export class FleetPlan {
   /** Those that the search may serve. */
   readonly jobs: readonly number[];
   readonly roundOf: (Round | undefined)[];
-  /** For a delivery whose pickup has begun, the round that must make it. It is a job of its own. */
-  readonly boundTo: (Round | undefined)[] = [];
   /** The rounds that this iteration has changed. */
   readonly touched: Round[] = [];
   /** No round is opened past this number. */
@@ -91,7 +89,7 @@ export class FleetPlan {
     if (this.mostRounds === Infinity) return true;
     let { used } = this;
     for (let index = 0; index < this.touched.length; index++)
-      used += Math.sign(this.touched[index].size) - Math.sign(this.saved[index].sequence.size);
+      used += Number(this.touched[index].isUsed) - Number(this.saved[index].sequence.isUsed);
     return used < this.mostRounds;
   }
 
@@ -139,7 +137,7 @@ export class FleetPlan {
     for (let position = first; position <= last; position++) {
       const stop = round.places[position];
       if ((position >= gap && position < gapEnd) || stop >= rules.stops || isLeaving[stop]) continue;
-      const job = round.isBegun && this.boundTo[stop] ? stop : rules.jobOf(stop);
+      const job = rules.jobOf(stop);
       this.place(job, undefined);
       this.mark(job, 1);
       removed.push(job);
@@ -147,7 +145,7 @@ export class FleetPlan {
     round.removeMarked(isLeaving);
     for (let index = before; index < removed.length; index++) this.mark(removed[index], 0);
     round.judge();
-    if (round.served === 0 && round.size > round.locked) round.assign(round.slice(1, round.locked));
+    if (round.served === 0 && round.size > 0) round.assign([]);
   }
 
   /** What the changes have added to the rounds' prices. */
@@ -167,7 +165,6 @@ export class FleetPlan {
     for (const job of this.handled) {
       const lost = this.lossOf(job);
       if (lost === 0) continue;
-      if (rules.jobOf(job) !== job) return Infinity;
       const level = this.objective.levelOf[job];
       if (level >= 0) tally[level] += lost;
       else change += lost * this.prices.generosity * rules.prizeOf(job);
@@ -186,7 +183,7 @@ export class FleetPlan {
     for (let index = 0; index < this.touched.length; index++) {
       const { round, sequence, cost, isOverloaded } = this.saved[index];
       this.cost += this.costOf(round) - cost;
-      this.used += Math.sign(round.size) - Math.sign(sequence.size);
+      this.used += Number(round.isUsed) - Number(sequence.isUsed);
       this.overloaded += Number(round.cargo.overload > 0) - Number(isOverloaded);
       this.claim(round);
     }
@@ -233,10 +230,10 @@ export class FleetPlan {
 
   /** Also rids `cost` of the rounding that it has gathered. */
   toSolution(): Solution {
-    const used = this.garage.rounds.filter(({ size }) => size > 0);
+    const used = this.garage.rounds.filter(({ isUsed }) => isUsed);
     this.cost = used.reduce((sum, round) => sum + this.costOf(round), this.forgone);
     // A round may be left with nothing but reloads, which no vehicle should set out for.
-    const useful = used.filter(({ served, isBegun }) => served > 0 || isBegun);
+    const useful = used.filter(({ served, size }) => served > 0 || size === 0);
     return {
       cost: useful.reduce((sum, round) => sum + this.costOf(round), this.forgone),
       exact: false,

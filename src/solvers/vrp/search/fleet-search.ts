@@ -144,7 +144,7 @@ class FleetSearch {
     const { vehicles, model } = plan.rules;
     this.note();
     const sum = (of: (round: Round) => number): number =>
-      plan.garage.rounds.reduce((total, round) => total + (round.size > 0 ? of(round) : 0), 0);
+      plan.garage.rounds.reduce((total, round) => total + (round.isUsed ? of(round) : 0), 0);
     const travel = sum(({ travel }) => travel);
     const running = sum(
       ({ vehicle, travel, distance }) =>
@@ -290,8 +290,7 @@ class FleetSearch {
 
   private wanders(): boolean {
     const { plan } = this;
-    const mayWander =
-      plan.jobs.length <= MOST_JOBS_RESTARTED && plan.unserved.length > 0 && plan.boundTo.length === 0;
+    const mayWander = plan.jobs.length <= MOST_JOBS_RESTARTED && plan.unserved.length > 0;
     return mayWander && this.random.fraction() < WANDER_CHANCE && !plan.hasFaults();
   }
 

@@ -1,8 +1,9 @@
+import type { Random } from '../../../core/random.js';
 import { Round } from '../evaluator/round.js';
 import type { Rules, Vehicle } from '../evaluator/rules.js';
 import type { PlannedRound } from '../model.js';
 
-/** Vehicles that differ in nothing but their names. */
+/** Vehicles that may stay idle, and differ in nothing but their names. */
 export interface Kind {
   readonly vehicle: Vehicle;
   readonly fleets: number[];
@@ -24,6 +25,7 @@ export class Garage {
     this.unmade = rules.vehicles.map(({ count }) => count);
     const kinds = new Map<string, Kind>();
     const kindOf = rules.vehicles.map((vehicle) => {
+      if (vehicle.underWay && vehicle.underWay.finish === undefined) return undefined;
       const key = JSON.stringify({ ...vehicle, fleet: 0, count: 0, skills: [...vehicle.skills] });
       const kind = kinds.get(key) ?? { vehicle, fleets: [], rounds: [], spare: undefined };
       kinds.set(key, kind);
@@ -57,6 +59,10 @@ export class Garage {
     return fleets.length > 0 ? this.make(kind, fleets[0], -1) : undefined;
   }
 
+  anyIdle(random: Random): Round | undefined {
+    return this.kinds.length > 0 ? this.idle(random.pick(this.kinds)) : undefined;
+  }
+
   /** Gives the rounds the visits that they had in a plan that they once made. */
   restore(planned: readonly PlannedRound[]): void {
     const free: Round[][] = this.rules.vehicles.map(() => []);
@@ -68,13 +74,13 @@ export class Garage {
       (earlier === undefined ? free[fleet].pop() : this.rounds[earlier])?.assign(stops);
   }
 
-  private make(kind: Kind, fleet: number, earlier: number): Round {
+  private make(kind: Kind | undefined, fleet: number, earlier: number): Round {
     const round = new Round(this.rules);
-    round.become(fleet, earlier);
+    round.become(this.rules.vehicles[fleet], earlier);
     round.assign([]);
     this.unmade[fleet]--;
     this.rounds.push(round);
-    if (!round.isBegun) kind.rounds.push(round);
+    kind?.rounds.push(round);
     return round;
   }
 }

@@ -1,7 +1,7 @@
 import type { Random } from '../../../core/random.js';
 import { Round } from '../evaluator/round.js';
-import type { Rules } from '../evaluator/rules.js';
-import { withSlack } from '../model.js';
+import { hasAmount, type Rules } from '../evaluator/rules.js';
+import { ABOARD, withSlack } from '../model.js';
 import type { FleetPlan } from './fleet-plan.js';
 import type { Prices } from './prices.js';
 
@@ -63,18 +63,19 @@ export class Insertion {
     round.triedFor = this.count;
     const { rules, prices, job, delivery } = this;
     const { vehicle } = round;
-    if (round.isClosed || round.served + (delivery < 0 ? 1 : 2) > vehicle.maxStops) return;
+    if (round.served + (delivery < 0 ? 1 : 2) > vehicle.maxStops) return;
     if (rules.skillsLacking(vehicle, job) > 0) return;
-    let base = round.size === 0 ? vehicle.fixedCost : 0;
+    let base = round.isUsed ? 0 : vehicle.fixedCost;
     if (rules.hasPlainLoads) {
       const overload = round.cargo.overloadFrom(job);
       if (overload > 0) base += prices.overload * overload;
       if (base === Infinity || (base >= this.price && round.faults === 0)) return;
     }
     const isShort = round.size <= MOST_WALKED_STOPS;
-    const isBound = rules.jobOf(job) !== job;
-    if (isBound || prices.faultsOf(round) > 0 || (isShort && this.faultPrice < Infinity)) {
-      this.tryByWalking(round, isShort || isBound);
+    // It rides from the start through any reloads, which the segments do not follow.
+    const isAboard = rules.aboard?.[job] === ABOARD.shipment;
+    if (isAboard || prices.faultsOf(round) > 0 || (isShort && this.faultPrice < Infinity)) {
+      this.tryByWalking(round, isShort || isAboard);
       return;
     }
     if (rules.homes && rules.homes[job] >= 0 && rules.homes[job] !== round.earlier) base += prices.change;
@@ -133,7 +134,7 @@ export class Insertion {
 
   /** Segments say nothing of a broken round. In a long one, only the missing legs are tried. */
   private tryByWalking(round: Round, isEverywhere: boolean): void {
-    for (let position = round.locked; position <= round.size; position++) {
+    for (let position = 0; position <= round.size; position++) {
       if (!isEverywhere && round.legs[position] < Infinity) continue;
       if (this.delivery < 0) this.judge(round, position, NONE, 'none');
       else
@@ -145,7 +146,7 @@ export class Insertion {
   private tryStop(round: Round, base: number): void {
     const { rules, isSymmetric, job: stop } = this;
     const { costs, isTimed } = rules;
-    const { places, legs, size } = round;
+    const { places, legs } = round;
     const { leaves, deadlines } = round.timeline;
     const { costPerDistance: rate, costPerLength } = round.vehicle;
     const closes = withSlack(rules.latest[stop]);
@@ -153,10 +154,11 @@ export class Insertion {
     // Reading straight from a whole table, where there is one, doubles the speed of this loop.
     const { table } = costs;
     const row = stop * costs.places;
-    let position = round.locked;
-    while (isTimed && position < size && deadlines[position + 1] < ready) position++;
+    const last = round.lastPositionFor(stop);
+    let position = round.firstPositionFor(stop);
+    while (isTimed && position < last && deadlines[position + 1] < ready) position++;
     let into = isSymmetric ? costs.between(stop, places[position]) : costs.between(places[position], stop);
-    for (; position <= size && !(isTimed && leaves[position] > closes); position++) {
+    for (; position <= last && !(isTimed && leaves[position] > closes); position++) {
       const next = places[position + 1];
       const onward = table && next >= 0 ? table[row + next] : costs.between(stop, next);
       let price = base + rate * (into + onward - legs[position]);
@@ -209,10 +211,15 @@ export class Insertion {
     const { places, legs, times, size, vehicle, cargo, timeline } = round;
     const { leaves, deadlines } = timeline;
     const rate = vehicle.costPerDistance;
-    const isBound = rules.mindsDuration || vehicle.maxDistance < Infinity;
+    const isBound =
+      rules.mindsDuration || vehicle.maxDistance < Infinity || hasAmount(rules.model, 'pickups', delivery);
     const closes = withSlack(rules.latest[pickup]);
     const ready = -withSlack(-rules.earliest[pickup] - rules.services[pickup]);
-    for (let first = round.locked; first <= size && !(isTimed && leaves[first] > closes); first++) {
+    for (
+      let first = round.firstPositionFor(pickup);
+      first <= size && !(isTimed && leaves[first] > closes);
+      first++
+    ) {
       if (isTimed && deadlines[first + 1] < ready) continue;
       const into = costs.between(places[first], pickup);
       let time = isTimed
@@ -262,7 +269,7 @@ export class Insertion {
     const { costs, isTimed, latest } = this.rules;
     const { places, legs, vehicle, timeline } = round;
     const last = delivery < 0 ? job : delivery;
-    for (let position = round.locked; position <= round.size; position++) {
+    for (let position = 0; position <= round.lastPositionFor(job); position++) {
       if (isTimed && timeline.leaves[position] > withSlack(latest[job])) return;
       const [here, next] = [places[position], places[position + 1]];
       const between = costs.between(job, last) - legs[position];

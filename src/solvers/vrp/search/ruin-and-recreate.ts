@@ -1,5 +1,4 @@
 import type { Random } from '../../../core/random.js';
-import type { Round } from '../evaluator/round.js';
 import { uses } from '../model.js';
 import { dropUnprofitable, dropWorst } from './drops.js';
 import { dropReloads, refit } from './exchanges.js';
@@ -70,9 +69,7 @@ export class RuinAndRecreate {
     this.hasReloads = uses(model, 'reload');
     this.hasShortcuts = !('points' in model.costs) || uses(model, 'durations');
     this.farthestFirst = fromStart.map((cost) => -cost);
-    this.urgentFirst = plan.objective.levelOf.map((level, stop) =>
-      level < 0 && plan.rules.jobOf(stop) === stop ? plan.objective.levels : level,
-    );
+    this.urgentFirst = plan.objective.levelOf.map((_, stop) => plan.objective.rankOf(stop));
     const heaviestFirst = fromStart.map((_, stop) =>
       dimensions > 0 ? -demands[dimensions * stop] - (pickups?.[dimensions * stop] ?? 0) : 0,
     );
@@ -151,14 +148,8 @@ export class RuinAndRecreate {
   insert(job: number, greed: number): boolean {
     const { plan, insertion } = this;
     const { garage, rules, roundOf } = plan;
-    const isBound = rules.jobOf(job) !== job;
-    const most =
-      isBound || greed === Infinity ? Infinity : greed * plan.prices.generosity * rules.prizeOf(job);
+    const most = greed === Infinity ? Infinity : greed * plan.prices.generosity * rules.prizeOf(job);
     insertion.begin(job, most);
-    if (isBound) {
-      insertion.consider(plan.boundTo[job] as Round);
-      return insertion.finish();
-    }
     const neighbours = this.neighbours[job];
     for (let index = 0, asked = Math.min(neighbours.length, NEIGHBOURS_TO_ASK); index < asked; index++) {
       const round = roundOf[neighbours[index]];
@@ -167,8 +158,8 @@ export class RuinAndRecreate {
     if (rules.homes && rules.homes[job] >= 0) insertion.consider(garage.rounds[rules.homes[job]]);
     const isEverywhere = this.isFew || rules.partners || plan.prices.overtime > 0;
     if ((isEverywhere && plan.used <= FEW_STOPS) || (!insertion.round && most === Infinity)) {
-      for (const round of garage.rounds) if (round.size > 0) insertion.consider(round);
-    } else for (const round of plan.touched) if (round.size > 0) insertion.consider(round);
+      for (const round of garage.rounds) if (round.isUsed) insertion.consider(round);
+    } else for (const round of plan.touched) if (round.isUsed) insertion.consider(round);
     if (plan.mayOpen()) {
       for (const kind of garage.kinds) {
         const idle = garage.idle(kind);
@@ -181,7 +172,7 @@ export class RuinAndRecreate {
   /** Starts a round with a job whatever that costs, as its neighbours may make it pay. */
   private open(job: number): boolean {
     const { plan, insertion } = this;
-    const idle = plan.rules.jobOf(job) === job && plan.garage.idle(this.random.pick(plan.garage.kinds));
+    const idle = plan.garage.anyIdle(this.random);
     insertion.begin(job, Infinity);
     if (idle) insertion.consider(idle);
     return insertion.finish();
@@ -196,7 +187,7 @@ export class RuinAndRecreate {
     random.shuffle(waiting);
     const order = random.pick(this.orders);
     if (order) sortFew(waiting, order);
-    const isRanked = plan.objective.levels > 1 || this.hasPrizes || plan.boundTo.length > 0;
+    const isRanked = plan.objective.levels > 1 || this.hasPrizes;
     if (isRanked && !this.happens(CHANCES.ignorePriority)) sortFew(waiting, this.urgentFirst);
   }
 

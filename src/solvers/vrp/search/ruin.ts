@@ -46,18 +46,14 @@ export class Ruin {
     for (let index = -1; index < neighbours.length && strings > 0; index++) {
       const stop = index < 0 ? seed : neighbours[index];
       const round = plan.roundOf[stop];
-      if (
-        round &&
-        !plan.isTouched(round) &&
-        this.removeString(round, plan.positionOf[stop], longest, waiting)
-      )
-        strings--;
+      if (!round || plan.isTouched(round)) continue;
+      this.removeString(round, plan.positionOf[stop], longest, waiting);
+      strings--;
     }
   }
 
   empty(round: Round | undefined, waiting: number[]): void {
-    if (round && !round.isClosed && round.size <= MOST_EMPTIED)
-      this.plan.remove(round, round.locked + 1, round.size, waiting);
+    if (round && round.size <= MOST_EMPTIED) this.plan.remove(round, 1, round.size, waiting);
   }
 
   /** Moves a ruined round to another vehicle, and takes out what does not suit that one. */
@@ -67,10 +63,7 @@ export class Ruin {
     if (touched.length === 0) return;
     const round = random.pick(touched);
     const choice = random.below(3);
-    const other =
-      choice === 0
-        ? garage.idle(random.pick(garage.kinds))
-        : random.pick(choice === 1 ? touched : garage.rounds);
+    const other = choice === 0 ? garage.anyIdle(random) : random.pick(choice === 1 ? touched : garage.rounds);
     if (!other || !this.maySuit(round, other) || !this.maySuit(other, round)) return;
     if (!swapVehicles(plan, round, other)) return;
     for (const changed of [round, other]) {
@@ -91,24 +84,19 @@ export class Ruin {
     return unsuited <= MOST_UNSUITED;
   }
 
-  private removeString(round: Round, position: number, longest: number, waiting: number[]): boolean {
+  private removeString(round: Round, position: number, longest: number, waiting: number[]): void {
     const { plan, random } = this;
-    const free = round.size - round.locked;
-    if (round.isClosed || position <= round.locked) return false;
-    const count = 1 + Math.floor(random.fraction() * Math.min(free, longest));
+    const { size } = round;
+    const count = 1 + Math.floor(random.fraction() * Math.min(size, longest));
     const spared =
-      count > 1 && count < free && random.fraction() < SPLIT_CHANCE ? random.between(1, free - count) : 0;
+      count > 1 && count < size && random.fraction() < SPLIT_CHANCE ? random.between(1, size - count) : 0;
     const length = count + spared;
-    const first = random.between(
-      Math.max(round.locked + 1, position - length + 1),
-      Math.min(position, round.size - length + 1),
-    );
+    const first = random.between(Math.max(1, position - length + 1), Math.min(position, size - length + 1));
     const gap = first + (spared > 0 ? random.between(1, count - 1) : 0);
     plan.remove(round, first, first + length - 1, waiting, gap, gap + spared);
-    if (!round.vehicle.reload) return true;
+    if (!round.vehicle.reload) return;
     if (random.fraction() < TIDY_CHANCE) dropReloads(plan, round);
     if (round.served > 0 && random.fraction() < NEW_RELOAD_CHANCE)
-      round.assign(round.slice().toSpliced(random.between(round.locked, round.size), 0, RELOAD));
-    return true;
+      round.assign(round.slice().toSpliced(random.between(0, round.size), 0, RELOAD));
   }
 }
