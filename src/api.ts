@@ -7,7 +7,7 @@ export { graph } from './maps/graph/model/graph.js';
 export type { GraphMap, GraphTypes } from './maps/graph/model/graph-map.js';
 export type { GraphPath } from './maps/graph/model/graph-path.js';
 export type * from './maps/graph/model/types.js';
-export { grid } from './maps/grid/model/grid.js';
+export { grid } from './maps/grid/making/grid.js';
 export type { GridMap, GridTypes } from './maps/grid/model/grid-map.js';
 export type { GridPath } from './maps/grid/model/grid-path.js';
 export type {
@@ -27,7 +27,7 @@ export type {
   Stagger,
   Thing,
   ThingId,
-} from './maps/grid/model/types.js';
+} from './maps/grid/types.js';
 export { plane } from './maps/plane/model/plane.js';
 export type { PlaneMap, PlaneTypes } from './maps/plane/model/plane-map.js';
 export type { PlanePath } from './maps/plane/model/plane-path.js';

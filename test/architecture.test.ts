@@ -30,6 +30,24 @@ const BELOW = {
   'node.ts': ['api.js', 'maps', 'planner', 'pool'],
   'browser.ts': ['api.js', 'maps', 'planner', 'pool'],
 };
+/** Each part of a grid imports only those before it. `top` stands for the files that are in no folder. */
+const GRID_ORDER = [
+  'types',
+  'arrays',
+  'model',
+  'regions',
+  'indexes',
+  'search',
+  'jps',
+  'turning',
+  'portals',
+  'hierarchy',
+  'live',
+  'world',
+  'questions',
+  'top',
+  'making',
+];
 const MAY_USE_NODE = /^(pool\/hosts\/node|formats\/files|cli\/|cluster\/)/;
 
 const MOST_FILES = 15;
@@ -60,6 +78,15 @@ test('imports run one way', () => {
     return isLocal && ![layer, ...BELOW[layer]].some((allowed) => target.startsWith(allowed));
   });
   expect(wrong).toEqual([]);
+});
+
+test("imports between a grid's folders run one way", () => {
+  const rankOf = (path) => GRID_ORDER.indexOf(/^maps\/grid\/(\w+(?=\/)|types\b)/.exec(path)?.[1] ?? 'top');
+  const inside = imports.filter(({ file, target }) =>
+    [file, target].every((path) => path.startsWith('maps/grid/')),
+  );
+  expect(inside.length).toBeGreaterThan(100);
+  expect(inside.filter(({ file, target }) => rankOf(file) < 0 || rankOf(target) > rankOf(file))).toEqual([]);
 });
 
 test('every part of src has its place in that order', () => {

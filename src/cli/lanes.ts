@@ -5,7 +5,7 @@ import { graph } from '../maps/graph/model/graph.js';
 import type { GraphMap } from '../maps/graph/model/graph-map.js';
 import type { GridMap } from '../maps/grid/model/grid-map.js';
 import { checkCell } from '../maps/grid/model/placement.js';
-import type { Cell } from '../maps/grid/model/types.js';
+import type { Cell } from '../maps/grid/types.js';
 import { formatNumber } from './output/terminal.js';
 
 /**

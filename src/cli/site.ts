@@ -3,8 +3,8 @@ import { show } from '../core/errors.js';
 import { readMap } from '../formats/by-path.js';
 import type { AnyMap, RouteLine } from '../formats/types.js';
 import type { TripFields } from '../jobs/types.js';
+import { withCostsTimes } from '../maps/grid/making/scaled.js';
 import type { Placement } from '../maps/grid/model/placement.js';
-import { withCostsTimes } from '../maps/grid/model/scaled.js';
 import type { TourProblem } from '../planner/tours/types.js';
 import { mapOptionsOf } from './flags/options.js';
 

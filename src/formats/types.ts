@@ -2,7 +2,7 @@ import type { Id } from '../core/ids.js';
 import type { CostUnit } from '../maps/cost-units.js';
 import type { GraphMap } from '../maps/graph/model/graph-map.js';
 import type { GridMap } from '../maps/grid/model/grid-map.js';
-import type { Corners, Moves, Stagger } from '../maps/grid/model/types.js';
+import type { Corners, Moves, Stagger } from '../maps/grid/types.js';
 import type { PlaneMap } from '../maps/plane/model/plane-map.js';
 import type { Profiles, Wall } from '../maps/profiles.js';
 import type { TourProblem } from '../planner/tours/types.js';

@@ -1,4 +1,4 @@
-import { grid } from '../maps/grid/model/grid.js';
+import { grid } from '../maps/grid/making/grid.js';
 import type { GridMap } from '../maps/grid/model/grid-map.js';
 
 export const WALL = 0;

@@ -1,7 +1,7 @@
 import { inputError } from '../core/errors.js';
 import { Random } from '../core/random.js';
 import type { GridMap } from '../maps/grid/model/grid-map.js';
-import type { Cell } from '../maps/grid/model/types.js';
+import type { Cell } from '../maps/grid/types.js';
 import { openPlane } from '../maps/plane/live/live-plane.js';
 import type { PlaneMap } from '../maps/plane/model/plane-map.js';
 import type { Point } from '../maps/plane/model/types.js';

@@ -1,8 +1,8 @@
 // A grid's live side and its engine on one thread, so that a test chooses which indexes each search sees.
 import { runToEnd } from '../../dist/src/core/steps.js';
+import { Layout } from '../../dist/src/maps/grid/arrays/geometry.js';
 import { createEngine, loadTerrain } from '../../dist/src/maps/grid/engine.js';
-import { Layout } from '../../dist/src/maps/grid/layers/geometry.js';
-import { openGrid } from '../../dist/src/maps/grid/live/live-grid.js';
+import { openGrid } from '../../dist/src/maps/grid/live-grid.js';
 import { DEFAULT_SETTINGS, Outcome, queryOf } from '../../dist/src/maps/query.js';
 
 await loadTerrain();

@@ -5,7 +5,7 @@ import { checking, inputError, messageOf } from '../../core/errors.js';
 import { nameOf } from '../../formats/files.js';
 import { decodeText, parseJson } from '../../formats/text.js';
 import type { ColumnChoices, ReadMapOptions, TableOptions } from '../../formats/types.js';
-import { CORNERS, STAGGERS } from '../../maps/grid/model/types.js';
+import { CORNERS, STAGGERS } from '../../maps/grid/types.js';
 import type { PlannerOptions } from '../../planner/create-planner.js';
 import type { SolverOptions } from '../../planner/types.js';
 import { protectInput } from '../output/guard.js';

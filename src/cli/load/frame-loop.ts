@@ -3,7 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import { Random } from '../../core/random.js';
 import { cellOfIndex, randomCells } from '../../generators/random-places.js';
 import type { GridMap } from '../../maps/grid/model/grid-map.js';
-import type { Cell, GridEdit } from '../../maps/grid/model/types.js';
+import type { Cell, GridEdit } from '../../maps/grid/types.js';
 import { percentiles } from '../../planner/tally.js';
 
 export const FRAME_MS: number = 1000 / 60;

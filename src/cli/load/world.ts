@@ -1,9 +1,9 @@
 // The load of a strategy game: several kinds of unit, buildings that come and go, and danger that keeps moving.
 import { Random } from '../../core/random.js';
 import { randomCells } from '../../generators/random-places.js';
-import { grid } from '../../maps/grid/model/grid.js';
+import { grid } from '../../maps/grid/making/grid.js';
 import type { GridMap } from '../../maps/grid/model/grid-map.js';
-import type { Cell, GridEdit } from '../../maps/grid/model/types.js';
+import type { Cell, GridEdit } from '../../maps/grid/types.js';
 import type { Profiles } from '../../maps/profiles.js';
 
 const PROFILES: Profiles = {

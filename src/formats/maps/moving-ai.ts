@@ -1,6 +1,6 @@
 import { checking, expected, inputError, show } from '../../core/errors.js';
 import { checkGridSize } from '../../maps/grid/model/cells.js';
-import type { Barrier, GridOptions } from '../../maps/grid/model/types.js';
+import type { Barrier, GridOptions } from '../../maps/grid/types.js';
 import type { LineBlock } from '../lines.js';
 import type { TripEntry } from '../problems/entries.js';
 import { splitLines } from '../text.js';

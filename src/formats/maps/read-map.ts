@@ -2,7 +2,7 @@ import { checkFields, checkList } from '../../core/checks.js';
 import { checking, inputError, show } from '../../core/errors.js';
 import { withProfiles } from '../../maps/graph/model/graph-builder.js';
 import { GraphMap } from '../../maps/graph/model/graph-map.js';
-import { withClearance } from '../../maps/grid/model/clearance.js';
+import { withClearance } from '../../maps/grid/making/clearance.js';
 import { readingFile, type Source, withEncoding } from '../source.js';
 import type { AnyMap, ReadMapOptions } from '../types.js';
 import { absentTagsNote } from './absent-tags.js';

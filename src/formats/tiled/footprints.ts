@@ -1,6 +1,6 @@
 import type { Fields } from '../../core/checks.js';
 import { Placement } from '../../maps/grid/model/placement.js';
-import type { Cell } from '../../maps/grid/model/types.js';
+import type { Cell } from '../../maps/grid/types.js';
 import { boxOf } from '../../maps/plane/mesh/scene.js';
 import type { Point } from '../../maps/plane/model/types.js';
 import { moved, Stamp, View } from './drawing.js';

@@ -1,5 +1,5 @@
 import { expected, isInputError } from '../../core/errors.js';
-import type { Barrier, Cell } from '../../maps/grid/model/types.js';
+import type { Barrier, Cell } from '../../maps/grid/types.js';
 import type { Point } from '../../maps/plane/model/types.js';
 import { isSet } from './document.js';
 import { outlineOf, type Stamp } from './drawing.js';

@@ -3,23 +3,23 @@ import { SearchState } from '../../core/structures/search-state.js';
 import { ExpansionBudget } from '../expansion-budget.js';
 import { builderOf, type IndexBuilder, indexWork } from '../index-work.js';
 import type { Engine, MapView, Searcher } from '../map-kind.js';
+import { Layout } from './arrays/geometry.js';
+import { type GridFacts, type GridView, isMostlyPlain, withBaseCosts } from './arrays/grid-data.js';
 import { HIERARCHY_INDEX, JUMP_INDEX, LANDMARK_INDEX, PORTAL_INDEX } from './indexes/definitions.js';
 import { repairLandmarks } from './indexes/landmark-repair.js';
 import { buildLandmarks } from './indexes/landmarks.js';
 import { buildJumpTable, repairJumpTable } from './jps/jump-table.js';
-import { Layout } from './layers/geometry.js';
-import { floorOf, type GridFacts, type GridView, isMostlyPlain } from './layers/grid-data.js';
+import { lowerBounds, writeCosts } from './matrix.js';
 import type { Repair } from './portals/portal-search.js';
 import { Connectivity } from './regions/connectivity.js';
 import { Router } from './router.js';
 import { agentGraphOf } from './search/agent-graph.js';
 import { spreadField } from './search/field.js';
 import { GridHeuristic } from './search/heuristic.js';
-import { lowerBounds, writeCosts } from './search/matrix.js';
 import { PathBuilder } from './search/path-builder.js';
 import type { SearchContext } from './search/search-context.js';
+import { TurningFrontier } from './search/turning-frontier.js';
 import type * as Terrain from './terrain.js';
-import { TurningFrontier } from './turning/turning-frontier.js';
 
 const BUILDERS: readonly IndexBuilder<SearchContext>[] = [
   builderOf(JUMP_INDEX, {
@@ -27,8 +27,8 @@ const BUILDERS: readonly IndexBuilder<SearchContext>[] = [
     repair: ({ layout, view }, repair) => repairJumpTable(layout, view, repair),
   }),
   builderOf(LANDMARK_INDEX, {
-    build: ({ layout, view }, spare) => buildLandmarks(layout, floorOf(view), spare),
-    repair: ({ layout, view }, repair) => repairLandmarks(layout, floorOf(view), repair),
+    build: ({ layout, view }, spare) => buildLandmarks(layout, withBaseCosts(view), spare),
+    repair: ({ layout, view }, repair) => repairLandmarks(layout, withBaseCosts(view), repair),
   }),
 ];
 

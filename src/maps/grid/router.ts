@@ -1,13 +1,13 @@
 import { indexIn, staleIndexIn } from '../index-definition.js';
 import type { Outcome, Query } from '../query.js';
 import type { Settings } from '../settings.js';
+import { CLUSTER_STEP } from './arrays/clusters.js';
+import { suitsJumps } from './arrays/grid-data.js';
+import { Movement } from './arrays/movement.js';
 import type { HierarchyRouter } from './hierarchy/hierarchy-router.js';
 import { JUMP_INDEX } from './indexes/definitions.js';
 import { jumpToCheapest } from './jps/cheapest-goal.js';
 import { JumpSearch } from './jps/jump-search.js';
-import { CLUSTER_STEP } from './layers/clusters.js';
-import { suitsJumps } from './layers/grid-data.js';
-import { Movement } from './layers/movement.js';
 import { packPoint } from './model/grid-path.js';
 import type { PortalSearch } from './portals/portal-search.js';
 import type { Ground } from './regions/region-map.js';

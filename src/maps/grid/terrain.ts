@@ -2,11 +2,11 @@
 import type { BoundedCache } from '../../core/structures/bounded-cache.js';
 import { indexIn } from '../index-definition.js';
 import { builderOf, type IndexBuilder } from '../index-work.js';
+import { isMostlyPlain } from './arrays/grid-data.js';
 import { HierarchyRouter } from './hierarchy/hierarchy-router.js';
 import { buildGridHierarchy, repairGridHierarchy } from './hierarchy/upkeep.js';
-import { HIERARCHY_INDEX, PORTAL_INDEX } from './indexes/definitions.js';
-import { isMostlyPlain } from './layers/grid-data.js';
-import { buildPortalGraph, type PortalGraph } from './portals/portal-graph.js';
+import { HIERARCHY_INDEX, PORTAL_INDEX, type PortalGraph } from './indexes/definitions.js';
+import { buildPortalGraph } from './portals/portal-graph.js';
 import { PortalLabels } from './portals/portal-labels.js';
 import { type ClusterCache, PortalSearch, portalCount, type Repair } from './portals/portal-search.js';
 import type { SearchContext } from './search/search-context.js';

@@ -9,7 +9,7 @@ import { type BatcherPlan, JobBatcher, type Ticket } from '../job-batcher.js';
 import type { Session } from '../session.js';
 import type { MapFamily } from '../versions/map-family.js';
 import type { MapStore, Version } from '../versions/map-store.js';
-import { Crowds } from './crowds.js';
+import { Crowds } from './shared-goals.js';
 import type { BatchWriter } from './trips.js';
 
 /** A stream's trips share searches only within runs of this many, so that nobody's pace changes a route. */

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { grid } from 'wayfleet';
-import { Movement } from '../../../dist/src/maps/grid/layers/movement.js';
+import { Movement } from '../../../dist/src/maps/grid/arrays/movement.js';
 import { Connectivity } from '../../../dist/src/maps/grid/regions/connectivity.js';
 import { EditedGrid } from '../../support/edited-grid.js';
 import { plannerFor } from '../../support/harness.js';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { grid } from 'wayfleet';
-import { withClearance } from '../../../dist/src/maps/grid/model/clearance.js';
+import { withClearance } from '../../../dist/src/maps/grid/making/clearance.js';
 import { DEFAULT_SETTINGS } from '../../../dist/src/maps/query.js';
 import { sharedPlanners } from '../../support/harness.js';
 import { PROFILES, WorldOracle, withTags } from '../../support/oracles/world-oracle.js';

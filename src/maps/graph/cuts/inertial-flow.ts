@@ -1,6 +1,6 @@
 // Inertial flow (Schild and Sommer 2015): line the nodes up along an axis, and find the least cut between the two ends.
 import type { Steps } from '../../../core/steps.js';
-import type { GraphView } from '../layers/network.js';
+import type { GraphView } from '../arrays/network.js';
 import { FarNodes } from './far-nodes.js';
 import { INNER, inPortions, type Neighbours, NodeFlow, OUTSIDE, SINK, SOURCE } from './node-flow.js';
 

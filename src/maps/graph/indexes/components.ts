@@ -3,7 +3,7 @@ import type { Steps } from '../../../core/steps.js';
 import { flatten, join } from '../../../core/structures/disjoint-sets.js';
 import { type CostChange, indexIn, staleIndexIn } from '../../index-definition.js';
 import type { IndexRepair } from '../../index-work.js';
-import type { GraphView } from '../layers/network.js';
+import type { GraphView } from '../arrays/network.js';
 import { COMPONENT_INDEX, type Components } from './definitions.js';
 
 const EDGES_PER_STEP = 5000;

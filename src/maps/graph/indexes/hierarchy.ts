@@ -5,9 +5,9 @@ import type { IndexRepair } from '../../index-work.js';
 import { buildHierarchy } from '../../network/hierarchy/build.js';
 import { repairHierarchy } from '../../network/hierarchy/repair.js';
 import type { Arc, Hierarchy, Network } from '../../network/hierarchy/types.js';
+import { cheapestArc, type GraphView } from '../arrays/network.js';
 import { CUTTER_BYTES_PER_NODE, InertialFlow } from '../cuts/inertial-flow.js';
 import type { Neighbours } from '../cuts/node-flow.js';
-import { cheapestArc, type GraphView } from '../layers/network.js';
 import type { GraphHierarchy } from './definitions.js';
 import { ItineraryWriter } from './itineraries.js';
 

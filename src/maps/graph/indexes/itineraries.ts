@@ -4,7 +4,7 @@ import { Fronts } from '../../network/hierarchy/fronts.js';
 import { LowerTriangles } from '../../network/hierarchy/triangles.js';
 import type { Hierarchy } from '../../network/hierarchy/types.js';
 import { Weights } from '../../network/hierarchy/weights.js';
-import { cheapestArc, type GraphView } from '../layers/network.js';
+import { cheapestArc, type GraphView } from '../arrays/network.js';
 
 /**
  * The edges that each arc of a hierarchy stood for when it was built. On streets, finding them by triangles takes five

@@ -1,7 +1,7 @@
 import type { Arrays } from '../../../core/arrays.js';
 import type { Steps } from '../../../core/steps.js';
 import { measureFromLandmarks } from '../../network/landmarks.js';
-import type { GraphView } from '../layers/network.js';
+import type { GraphView } from '../arrays/network.js';
 import { LANDMARKS, type Landmarks } from './definitions.js';
 
 /** It takes every edge as two-way. */

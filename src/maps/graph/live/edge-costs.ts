@@ -5,7 +5,7 @@ import {
   type FixedArrays,
   type GraphFacts,
   nodeCountOf,
-} from '../layers/network.js';
+} from '../arrays/network.js';
 import type { GraphMap } from '../model/graph-map.js';
 import type { GraphColumns } from '../model/graph-parts.js';
 import { edgesLike, forAllEdges } from '../turns/copies.js';

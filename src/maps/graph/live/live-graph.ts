@@ -12,16 +12,16 @@ import type { Derivation, DerivedMap, EditCheck, Journal, LiveMap, Refusal } fro
 import { type CheckedProfile, ProfileTable } from '../../profiles.js';
 import { checkSupport, PLACE_NUMBERS } from '../../query.js';
 import type { Settings } from '../../settings.js';
-import { graphIndexes } from '../indexes/definitions.js';
-import { layOutNetwork } from '../layers/lay-out.js';
+import { layOutNetwork } from '../arrays/lay-out.js';
 import {
   type CostArrays,
   type FixedArrays,
   type GraphFacts,
   type Network,
   nodeCountOf,
-} from '../layers/network.js';
-import { type Footing, gatesOf, Snapping } from '../layers/snapping.js';
+} from '../arrays/network.js';
+import { type Footing, gatesOf, Snapping } from '../arrays/snapping.js';
+import { graphIndexes } from '../indexes/definitions.js';
 import { type FieldArrays, GraphField } from '../model/graph-field.js';
 import { GraphMap, type GraphTypes } from '../model/graph-map.js';
 import { GraphPath, type Names } from '../model/graph-path.js';

@@ -1,8 +1,8 @@
 // What the main thread works out at once on a graph.
 
 import { Heap } from '../../../core/structures/heap.js';
-import type { GraphFacts, Network } from '../layers/network.js';
-import { costAlongEdge, type Gate, gatesOf, Snapping, snapsFacing } from '../layers/snapping.js';
+import type { GraphFacts, Network } from '../arrays/network.js';
+import { costAlongEdge, type Gate, gatesOf, Snapping, snapsFacing } from '../arrays/snapping.js';
 import { edgesLike, originalNode } from '../turns/copies.js';
 
 /** Whether a route would lead from the first of two written places to the second, were the `closed` edges blocked. */

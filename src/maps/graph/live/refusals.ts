@@ -1,9 +1,9 @@
 import type { Refusal } from '../../map-kind.js';
 import { PLACE_NUMBERS } from '../../query.js';
-import { forEachOpenNeighbour } from '../layers/lay-out.js';
-import type { Network } from '../layers/network.js';
-import { NO_SCRAP } from '../layers/scraps.js';
-import { gatesOf, type Snapping } from '../layers/snapping.js';
+import { forEachOpenNeighbour } from '../arrays/lay-out.js';
+import type { Network } from '../arrays/network.js';
+import { IN_NETWORK } from '../arrays/small-components.js';
+import { gatesOf, type Snapping } from '../arrays/snapping.js';
 import { edgesLike } from '../turns/copies.js';
 
 /** Covers the rounding between two measures of one distance. */
@@ -21,7 +21,10 @@ export function stillRefuses(
   const footings = [snapping.startOf(query), ...snapping.footingsAt(values, goals, goalCount)];
   const mayMove = (index: number): boolean =>
     !Number.isNaN(values[places[index] + 1]) || (index === 0 && settings.snapStart);
-  if (switched.length > 0 && footings.some(({ scrap }, index) => scrap !== NO_SCRAP && mayMove(index)))
+  if (
+    switched.length > 0 &&
+    footings.some(({ component }, index) => component !== IN_NETWORK && mayMove(index))
+  )
     return false;
   const snaps = footings.map(({ own }) => own);
   const joinsElsewhere = places.some((place, index) => {

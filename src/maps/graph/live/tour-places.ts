@@ -1,9 +1,9 @@
 import { inputError, show } from '../../../core/errors.js';
 import type { MovedPlace } from '../../capabilities.js';
 import { PLACE_NUMBERS } from '../../query.js';
-import type { Snapping } from '../layers/snapping.js';
+import type { Snapping } from '../arrays/snapping.js';
 
-/** See `TourPlaces.settle`. A van that left a scrap's stops on the scrap would jump between its two ends. */
+/** See `TourPlaces.settle`. Stops on a small component move to the network, or a round would jump between the two. */
 export function settleTour(
   snapping: Snapping,
   written: Float64Array,
@@ -13,13 +13,17 @@ export function settleTour(
   const footings = snapping.footingsAt(written, 0, written.length / PLACE_NUMBERS);
   const lost = footings.findIndex(({ own }, place) => place >= stops && own.length === 0);
   if (lost >= 0) throw offTheMap(snapping, snapping.positionAt(written, PLACE_NUMBERS * lost), fieldOf(lost));
-  const isOneScrap = footings.every(({ own, scrap }) => own.length === 0 || scrap === footings[stops].scrap);
+  const isOneComponent = footings.every(
+    ({ own, component }) => own.length === 0 || component === footings[stops].component,
+  );
   const stranded = new Set(
-    footings.slice(stops).flatMap(({ own, joined, scrap }) => (isOneScrap || joined === own ? scrap : [])),
+    footings
+      .slice(stops)
+      .flatMap(({ own, joined, component }) => (isOneComponent || joined === own ? component : [])),
   );
   const moved = new Map<number, MovedPlace>();
-  for (const [place, { own, joined, scrap }] of footings.entries())
-    if (joined !== own && !stranded.has(scrap))
+  for (const [place, { own, joined, component }] of footings.entries())
+    if (joined !== own && !stranded.has(component))
       moved.set(place, { at: snapping.positionOf(joined[0]), hop: joined[0].hop });
   return moved;
 }

@@ -1,15 +1,15 @@
 import { inputError } from '../../../core/errors.js';
 import type { Id } from '../../../core/ids.js';
 import type { Field } from '../../types.js';
-import type { Network } from '../layers/network.js';
-import { costAlongEdge, type Footing, gatesOf, type Snap, snapsFacing } from '../layers/snapping.js';
+import type { Network } from '../arrays/network.js';
+import { costAlongEdge, type Footing, gatesOf, type Snap, snapsFacing } from '../arrays/snapping.js';
 import type { Names } from './graph-path.js';
 
 export type FieldArrays = {
   /** For each node. `nexts` holds -1 where there is no next node. */
   costs: Float64Array;
   nexts: Int32Array;
-  /** The costs for places that share a scrap of street with one of the query's. Empty if none is on a scrap. */
+  /** The costs for places that share a small component with one of the query's. Empty if none is on a small component. */
   ownCosts: Float64Array;
   /** The query's places, whether they are goals, its `maxCost` and whether any is on the map, and its version's costs. */
   places: Float64Array;
@@ -62,10 +62,12 @@ export class GraphField implements Field<Id | readonly number[], Id> {
     const [backward, maxCost] = terms;
     const footing = footingOf(place);
     const snaps = snapsFacing(footing, this.#context.seeds);
-    const sharesScrap =
+    const sharesComponent =
       ownCosts.length > 0 &&
-      this.#context.seeds.some(({ own, joined, scrap }) => own !== joined && scrap === footing.scrap);
-    const costs = sharesScrap ? ownCosts : this.#arrays.costs;
+      this.#context.seeds.some(
+        ({ own, joined, component }) => own !== joined && component === footing.component,
+      );
+    const costs = sharesComponent ? ownCosts : this.#arrays.costs;
     const seeds = (): Snap[] => this.#context.seeds.flatMap((seed) => snapsFacing(seed, [footing]));
     const along = (snap: Snap, seed: Snap): number =>
       backward ? costAlongEdge(network, snap, seed) : costAlongEdge(network, seed, snap);

@@ -3,8 +3,8 @@ import { inputError } from '../../../core/errors.js';
 import type { Id } from '../../../core/ids.js';
 import type { NumberList } from '../../../core/structures/number-list.js';
 import { Polyline } from '../../following/polyline.js';
-import type { FixedArrays } from '../layers/network.js';
-import { AT_NODE, type Snap } from '../layers/snapping.js';
+import type { FixedArrays } from '../arrays/network.js';
+import { AT_NODE, type Snap } from '../arrays/snapping.js';
 
 /** @internal What turns a path's numbers back into the user's ids and positions. */
 export interface Names {

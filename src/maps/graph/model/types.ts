@@ -52,7 +52,7 @@ export interface GraphOptions<Word extends string = 'wall'> {
   snapDistance?: number | undefined;
   /** What the costs measure. Geographic costs that equal their edges' lengths are known to be metres. */
   costUnit?: CostUnit | undefined;
-  /** Points avoid scraps of street that lead nowhere. By default true if the graph is `geographic`. */
+  /** Points avoid small components that lead nowhere. By default true if the graph is `geographic`. */
   streets?: boolean | undefined;
   /** Lists of two or more edges' ids. No route takes the edges of a list one after another. */
   bannedTurns?: readonly (readonly Id[])[] | undefined;

@@ -1,7 +1,7 @@
 // How long routes are, on a graph whose edges have lengths.
 import type { NumberList } from '../../../core/structures/number-list.js';
-import type { Network } from '../layers/network.js';
-import { AT_NODE, type Gate, type Snap } from '../layers/snapping.js';
+import type { Network } from '../arrays/network.js';
+import { AT_NODE, type Gate, type Snap } from '../arrays/snapping.js';
 import { originalNode } from '../turns/copies.js';
 import type { Crossing } from './graph-search.js';
 

@@ -1,7 +1,7 @@
 import type { Steps } from '../../../core/steps.js';
 import { type FieldQuery, MAX_COST_ROUNDING, PLACE_NUMBERS } from '../../query.js';
-import type { GraphView } from '../layers/network.js';
-import { type Footing, type Gate, gatesOf, nodeSnap, type Snap, type Snapping } from '../layers/snapping.js';
+import type { GraphView } from '../arrays/network.js';
+import { type Footing, type Gate, gatesOf, nodeSnap, type Snap, type Snapping } from '../arrays/snapping.js';
 import type { FieldArrays } from '../model/graph-field.js';
 import type { GraphRouter } from '../router.js';
 import { type GraphContext, GraphSearch } from './graph-search.js';
@@ -76,9 +76,9 @@ export function* spreadField(
     });
   };
   const footings = yield* footingsInSteps(router.snapping, places, 0, places.length / PLACE_NUMBERS);
-  // For the nodes of its own scrap, a place stays where it is.
-  const left = new Set(footings.flatMap(({ own, joined, scrap }) => (own === joined ? [] : scrap)));
-  const isLeft = (node: number): boolean => left.size > 0 && left.has(arrays.scraps[node]);
+  // For the nodes of its own small component, a place stays where it is.
+  const left = new Set(footings.flatMap(({ own, joined, component }) => (own === joined ? [] : component)));
+  const isLeft = (node: number): boolean => left.size > 0 && left.has(arrays.smallComponents[node]);
   yield* spread(
     footings.flatMap(({ joined }) => joined),
     (node) => !isLeft(node),

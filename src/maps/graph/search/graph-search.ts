@@ -4,8 +4,8 @@ import type { NumberList } from '../../../core/structures/number-list.js';
 import type { SearchState } from '../../../core/structures/search-state.js';
 import type { ExpansionBudget } from '../../expansion-budget.js';
 import type { Algorithm } from '../../settings.js';
-import { type GraphView, otherEnd } from '../layers/network.js';
-import type { Gate } from '../layers/snapping.js';
+import { type GraphView, otherEnd } from '../arrays/network.js';
+import type { Gate } from '../arrays/snapping.js';
 import type { GraphHeuristic } from './heuristic.js';
 
 const NONE = -1;

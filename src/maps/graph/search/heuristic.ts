@@ -1,8 +1,8 @@
 import { indexIn } from '../../index-definition.js';
 import type { Heuristic } from '../../settings.js';
+import type { GraphView } from '../arrays/network.js';
+import type { Gate } from '../arrays/snapping.js';
 import * as definitions from '../indexes/definitions.js';
-import type { GraphView } from '../layers/network.js';
-import type { Gate } from '../layers/snapping.js';
 
 const { LANDMARK_INDEX, LANDMARKS } = definitions;
 

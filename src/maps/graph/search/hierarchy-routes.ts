@@ -2,9 +2,9 @@ import type { NumberList } from '../../../core/structures/number-list.js';
 import { type CostChange, indexIn, staleIndexIn } from '../../index-definition.js';
 import { HierarchySearch } from '../../network/hierarchy/search.js';
 import { MOST_SHORTENINGS, Shortenings } from '../../network/hierarchy/shortenings.js';
+import type { Gate } from '../arrays/snapping.js';
 import { type GraphHierarchy, HIERARCHY_INDEX } from '../indexes/definitions.js';
 import { arcsOf } from '../indexes/hierarchy.js';
-import type { Gate } from '../layers/snapping.js';
 import type { Crossing, GraphContext } from './graph-search.js';
 import { Unpacking } from './unpacking.js';
 

@@ -1,6 +1,6 @@
 import type { NumberList } from '../../../core/structures/number-list.js';
-import { type Network, otherEnd } from '../layers/network.js';
-import type { Gate } from '../layers/snapping.js';
+import { type Network, otherEnd } from '../arrays/network.js';
+import type { Gate } from '../arrays/snapping.js';
 import type { Crossing } from './graph-search.js';
 
 /** An edge that costs no more than this share of a route may be lost in the rounding of its sum. */

@@ -3,10 +3,10 @@ import type { Steps } from '../../../core/steps.js';
 import { NumberList } from '../../../core/structures/number-list.js';
 import { indexIn } from '../../index-definition.js';
 import { costOfRoute, isPlainSearch, type Query } from '../../query.js';
+import { otherEnd } from '../arrays/network.js';
+import { IN_NETWORK } from '../arrays/small-components.js';
+import { costAlongEdge, type Footing, type Gate, gatesOf } from '../arrays/snapping.js';
 import { HIERARCHY_INDEX } from '../indexes/definitions.js';
-import { otherEnd } from '../layers/network.js';
-import { NO_SCRAP } from '../layers/scraps.js';
-import { costAlongEdge, type Footing, type Gate, gatesOf } from '../layers/snapping.js';
 import type { GraphRouter } from '../router.js';
 import { distanceAlongEdge, distanceOfCrossing, distanceOfGate } from './distances.js';
 import { dijkstra, footingsInSteps } from './field.js';
@@ -97,8 +97,8 @@ export class CostTable {
     this.enter(goal, cost, distance);
   }
 
-  /** Ways that stay on the start's edge, or on its scrap of street. */
-  private addLocalWays(query: Query, { own, joined: starts, scrap }: Footing): void {
+  /** Ways that stay on the start's edge, or on its small component. */
+  private addLocalWays(query: Query, { own, joined: starts, component }: Footing): void {
     const { arrays } = this.context.view;
     for (const start of starts.filter(({ node }) => node < 0)) {
       for (const [goal, { joined }] of this.footings.entries()) {
@@ -109,9 +109,10 @@ export class CostTable {
         }
       }
     }
-    if (scrap !== NO_SCRAP) {
+    if (component !== IN_NETWORK) {
       for (const [goal, other] of this.footings.entries())
-        if (other.scrap === scrap && (own !== starts || other.own !== other.joined)) this.route(query, goal);
+        if (other.component === component && (own !== starts || other.own !== other.joined))
+          this.route(query, goal);
     }
   }
 

@@ -3,9 +3,9 @@
 import { giveWay } from '../../../core/give-way.js';
 import { Pace } from '../../../core/pace.js';
 import { Region } from '../../network/region.js';
-import { forEachOpenNeighbour } from '../layers/lay-out.js';
-import type { GraphView } from '../layers/network.js';
-import { type Gate, nodeSnap, type Snap, type Snapping } from '../layers/snapping.js';
+import { forEachOpenNeighbour } from '../arrays/lay-out.js';
+import type { GraphView } from '../arrays/network.js';
+import { type Gate, nodeSnap, type Snap, type Snapping } from '../arrays/snapping.js';
 import { nodesLike } from '../turns/copies.js';
 import type { HierarchyRoutes } from './hierarchy-routes.js';
 

@@ -2,9 +2,9 @@ import type { NumberList } from '../../../core/structures/number-list.js';
 import { Fronts } from '../../network/hierarchy/fronts.js';
 import { LowerTriangles } from '../../network/hierarchy/triangles.js';
 import { Weights } from '../../network/hierarchy/weights.js';
+import { cheapestArc, type GraphView } from '../arrays/network.js';
 import type { GraphHierarchy } from '../indexes/definitions.js';
 import { weightBetween } from '../indexes/itineraries.js';
-import { cheapestArc, type GraphView } from '../layers/network.js';
 
 /** A weight and its itinerary add the same costs in another order. */
 const ROUNDING = 1 + 1e-13;

@@ -1,6 +1,6 @@
 // A course is an edge in one direction: `2 * edge` as written, and `2 * edge + 1` backward. So it leads from
 // `ends[course]` to `ends[course ^ 1]`.
-import type { FixedArrays } from '../layers/network.js';
+import type { FixedArrays } from '../arrays/network.js';
 
 /** A graph before any junction is split. */
 export type Streets = Pick<FixedArrays, 'starts' | 'arcEdges' | 'ends' | 'oneWay'>;

@@ -1,12 +1,12 @@
 import type { CostChange } from '../../index-definition.js';
 import type { Arc, Network } from '../../network/hierarchy/types.js';
-import * as geometry from '../layers/geometry.js';
-import { costMask, type GridArrays, type GridView } from '../layers/grid-data.js';
-import { type LinkLists, linkListsOf } from '../layers/passages.js';
+import * as geometry from '../arrays/geometry.js';
+import { costMask, type GridArrays, type GridView } from '../arrays/grid-data.js';
+import { type LinkLists, linkListsOf } from '../arrays/links.js';
 
 const { bitOf, DIRECTIONS, directionOf, legalStepTable, lowestBit, STRAIGHT } = geometry;
 
-const LEVEL_TOLERANCE = 1e-7;
+const UNIFORM_TOLERANCE = 1e-7;
 
 /** A grid as a hierarchy sees it. Costs are in the units of `STEP_LENGTHS`, so whole cell costs add up exactly. */
 export class CellNetwork implements Network {
@@ -59,7 +59,7 @@ export class CellNetwork implements Network {
     return this.hasLinks ? Math.min(byStep, STRAIGHT * this.linkCost(from, to)) : byStep;
   }
 
-  /** Tries the two ways with one turn, where the cost suggests level ground. They also make for straighter paths. */
+  /** Tries the two ways with one turn, where the cost suggests uniform ground. They also make for straighter paths. */
   guessWay(from: number, to: number, most: number, nodes: number[]): boolean {
     const { layout, hasDiagonals } = this;
     const { costs } = this.arrays;
@@ -70,7 +70,7 @@ export class CellNetwork implements Network {
     const firstSteps = hasDiagonals ? Math.min(wide, tall) : wide;
     const secondSteps = hasDiagonals ? Math.abs(wide - tall) : tall;
     const length = firstSteps * layout.lengths[hasDiagonals ? 1 : 0] + secondSteps * STRAIGHT;
-    if (Math.abs(length * costs[to & costMask(costs)] - most) > LEVEL_TOLERANCE * most) return false;
+    if (Math.abs(length * costs[to & costMask(costs)] - most) > UNIFORM_TOLERANCE * most) return false;
     const first = directionOf(across, hasDiagonals ? down : 0);
     const second = hasDiagonals && wide > tall ? directionOf(across, 0) : directionOf(0, down);
     const turned = from + firstSteps * layout.offsets[first & 7];

@@ -1,5 +1,5 @@
 import type { Steps } from '../../../core/steps.js';
-import type { Layout } from '../layers/geometry.js';
+import type { Layout } from '../arrays/geometry.js';
 import type { CellNetwork } from './cell-network.js';
 
 /** A seam leaves at least this share of a piece on each side. */

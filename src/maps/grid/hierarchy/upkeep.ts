@@ -4,8 +4,8 @@ import type { IndexRepair } from '../../index-work.js';
 import { buildHierarchy } from '../../network/hierarchy/build.js';
 import { repairHierarchy } from '../../network/hierarchy/repair.js';
 import type { Hierarchy } from '../../network/hierarchy/types.js';
-import type { Layout } from '../layers/geometry.js';
-import type { GridView } from '../layers/grid-data.js';
+import type { Layout } from '../arrays/geometry.js';
+import type { GridView } from '../arrays/grid-data.js';
 import { CellNetwork } from './cell-network.js';
 import { CUTTER_BYTES_PER_CELL, SeamCutter } from './seam-cutter.js';
 

@@ -1,9 +1,9 @@
 import { type Arrays, allocate } from '../../../core/arrays.js';
 import type { Steps } from '../../../core/steps.js';
 import { flatten, join } from '../../../core/structures/disjoint-sets.js';
-import { type Layout, lowestBit } from '../layers/geometry.js';
-import type { GridView } from '../layers/grid-data.js';
-import { Movement } from '../layers/movement.js';
+import { type Layout, lowestBit } from '../arrays/geometry.js';
+import type { GridView } from '../arrays/grid-data.js';
+import { Movement } from '../arrays/movement.js';
 
 /** Cells with different labels have no route between them. A label is the lowest cell of its island. */
 export type Components = { labels: Int32Array };

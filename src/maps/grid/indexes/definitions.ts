@@ -1,8 +1,27 @@
 import { type IndexDefinition, type IndexPlan, planOf } from '../../index-definition.js';
 import { HIERARCHY_REWRITES, type Hierarchy } from '../../network/hierarchy/types.js';
-import type { JumpTable } from '../jps/jump-table.js';
-import { type GridFacts, isMostlyPlain, suitsJumps } from '../layers/grid-data.js';
-import type { PortalGraph } from '../portals/portal-graph.js';
+import { type GridFacts, isMostlyPlain, suitsJumps } from '../arrays/grid-data.js';
+
+/**
+ * A jump for each cell and direction. Above 0, it is the number of steps to the next cell where a path
+ * may turn. Otherwise there is no such cell, and it is minus the number of steps up to the wall.
+ */
+export type JumpTable = { jumps: Int16Array };
+
+/** One cluster's portals, and the cheapest ways from them inside it. */
+export interface Cluster {
+  readonly portals: Int32Array;
+  readonly cells: Int32Array;
+  /** A row for each portal, to all of them. Until its tree is grown, a portal is not at 0 from itself. */
+  readonly distances: Float64Array;
+  /** A tree for each portal: see `ClusterSweep`. */
+  readonly trees: Uint8Array;
+}
+
+/** Every cluster's arrays, end to end. `twoWay` is 1 for a cluster whose trees can be walked toward their roots. */
+export type PortalGraph = Record<'portalStarts' | 'distanceStarts' | 'editedAt' | 'twoWay', Int32Array> & {
+  [Name in keyof Cluster]: Cluster[Name];
+};
 
 export const LANDMARKS = 8;
 

@@ -1,16 +1,16 @@
 import { doubled } from '../../../core/arrays.js';
-import type { Layout } from '../layers/geometry.js';
-import * as geometry from '../layers/geometry.js';
-import { costMask, type GridView } from '../layers/grid-data.js';
-import { Movement } from '../layers/movement.js';
-import { LEVEL, ONWARD_STEPS } from '../search/onward-steps.js';
+import type { Layout } from '../arrays/geometry.js';
+import * as geometry from '../arrays/geometry.js';
+import { costMask, type GridView } from '../arrays/grid-data.js';
+import { Movement } from '../arrays/movement.js';
+import { ONWARD_STEPS, UNIFORM } from '../arrays/onward-steps.js';
 
 const { lowestBit, STRAIGHT } = geometry;
 
 /** Nearness never falls below 1, and a step never counts for more than this many usual ones. */
 export const NEAREST: number = 2 ** 30 - 1;
 export const DEAREST_STEP = 32;
-const LEVEL_STEPS = ONWARD_STEPS.subarray(LEVEL);
+const UNIFORM_STEPS = ONWARD_STEPS.subarray(UNIFORM);
 
 /**
  * A step pays for the cell it enters, so it costs more one way than the other. Moving half a straight step
@@ -121,7 +121,7 @@ export class LandmarkFlood {
       if (!isPlain) length = this.followLinks(cell, near, length);
       let legal = isPlain ? steps[cell] : this.movement.stepsEitherWay(cell);
       if (isUniform && near < NEAREST)
-        legal &= LEVEL_STEPS[((entry & 7) << 8) | steps[cell - offsets[entry & 7]]];
+        legal &= UNIFORM_STEPS[((entry & 7) << 8) | steps[cell - offsets[entry & 7]]];
       for (; legal !== 0; legal &= legal - 1) {
         const direction = lowestBit(legal);
         const next = cell + offsets[direction];

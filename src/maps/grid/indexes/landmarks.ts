@@ -1,8 +1,8 @@
 import { type Arrays, allocate, shareableCopy } from '../../../core/arrays.js';
 import type { Steps } from '../../../core/steps.js';
 import { powerOfTwoBelow } from '../../exact-math.js';
-import { DIAGONAL, type Layout, STRAIGHT } from '../layers/geometry.js';
-import { costMask, type GridView } from '../layers/grid-data.js';
+import { DIAGONAL, type Layout, STRAIGHT } from '../arrays/geometry.js';
+import { costMask, type GridView } from '../arrays/grid-data.js';
 import { buildComponents } from './components.js';
 import type { Landmarks } from './definitions.js';
 import * as definitions from './definitions.js';

@@ -1,6 +1,6 @@
-import * as geometry from '../layers/geometry.js';
-import { costMask } from '../layers/grid-data.js';
-import type { Movement } from '../layers/movement.js';
+import * as geometry from '../arrays/geometry.js';
+import { costMask } from '../arrays/grid-data.js';
+import type { Movement } from '../arrays/movement.js';
 import type { SearchContext } from '../search/search-context.js';
 
 const { magnitude } = geometry;

@@ -1,7 +1,7 @@
-import type { Layout } from '../layers/geometry.js';
-import { costMask, type GridArrays } from '../layers/grid-data.js';
-import { ScanLines } from '../layers/scan-lines.js';
-import type { JumpRules } from './jump-rules.js';
+import type { Layout } from '../arrays/geometry.js';
+import { costMask, type GridArrays } from '../arrays/grid-data.js';
+import type { JumpRules } from '../arrays/jump-rules.js';
+import { ScanLines } from '../arrays/scan-lines.js';
 import type { JumpSource } from './jump-sources.js';
 
 /** Works out from the scan bitmaps what the jump table would hold, for a map that has no table. */
@@ -12,16 +12,16 @@ export class JumpScanner implements JumpSource {
   private readonly steps: Uint8Array;
   private readonly stops: Int32Array;
   private readonly open: Uint8Array;
-  private readonly level: Uint8Array;
+  private readonly uniform: Uint8Array;
 
-  constructor(layout: Layout, rules: JumpRules, { steps, stops, open, level }: GridArrays) {
+  constructor(layout: Layout, rules: JumpRules, { steps, stops, open, uniform }: GridArrays) {
     this.lines = new ScanLines(layout);
     this.rules = rules;
     this.offsets = layout.offsets;
     this.steps = steps;
     this.stops = stops;
     this.open = open;
-    this.level = level;
+    this.uniform = uniform;
   }
 
   ray(cell: number, x: number, y: number, direction: number): number {
@@ -32,8 +32,8 @@ export class JumpScanner implements JumpSource {
   }
 
   sweep(origin: number, x: number, y: number, direction: number): number {
-    const { steps, stops, open, level, offsets, lines, rules } = this;
-    const levelMask = costMask(level);
+    const { steps, stops, open, uniform, offsets, lines, rules } = this;
+    const uniformMask = costMask(uniform);
     const left = (direction - rules.branch) & 7;
     const right = (direction + rules.branch) & 7;
     const offset = offsets[direction];
@@ -52,7 +52,7 @@ export class JumpScanner implements JumpSource {
       taken++;
       const leftEnd = open[(cell + Math.imul(distanceToStop(stops, leftBit), leftOffset)) | 0];
       const rightEnd = open[(cell + Math.imul(distanceToStop(stops, rightBit), rightOffset)) | 0];
-      if ((leftEnd | rightEnd) !== 0 || level[cell & levelMask] === 0) return taken;
+      if ((leftEnd | rightEnd) !== 0 || uniform[cell & uniformMask] === 0) return taken;
       if (cutsCorners && rules.forced(direction, steps[cell], steps[cell - offset]) !== 0) return taken;
     }
     return 0 - taken;

@@ -1,14 +1,14 @@
 import { doubled } from '../../../core/arrays.js';
 import type { SearchState } from '../../../core/structures/search-state.js';
 import { indexIn, staleIndexIn } from '../../index-definition.js';
+import * as geometry from '../arrays/geometry.js';
+import { costMask } from '../arrays/grid-data.js';
+import { JumpRules } from '../arrays/jump-rules.js';
+import type { Movement } from '../arrays/movement.js';
 import { JUMP_INDEX } from '../indexes/definitions.js';
-import * as geometry from '../layers/geometry.js';
-import { costMask } from '../layers/grid-data.js';
-import type { Movement } from '../layers/movement.js';
 import type { GridHeuristic } from '../search/heuristic.js';
 import type { SearchContext } from '../search/search-context.js';
 import { writeJumpPath } from './jump-path.js';
-import { JumpRules } from './jump-rules.js';
 import { JumpScanner } from './jump-scanner.js';
 import { GoalJumps, type JumpSource, StaleJumps, TableJumps } from './jump-sources.js';
 import { packingOf } from './jump-table.js';
@@ -26,8 +26,8 @@ const USUAL_DETOUR = 512;
  * Jump point search. Jumps come from the jump table if it is ready, and from scanning if not. A sweep queues
  * only the ends of its rays, so a node lies one sweep and one ray from its parent.
  *
- * The rules that prune a step hold if either of its cells is `level`. So jumps stop at odd cells, every step
- * between two odd cells is tried, and all the cells that one jump enters cost the same.
+ * The rules that prune a step hold if either of its cells is `uniform`. So jumps stop at non-uniform cells, every step
+ * between two non-uniform cells is tried, and all the cells that one jump enters cost the same.
  *
  * A node's parent word is `8 * parent + direction of arrival`, `-2 - parent` after a link, or -1.
  */
@@ -50,8 +50,8 @@ export class JumpSearch {
   private readonly offsets: Int32Array;
   private readonly costs: Float64Array;
   private readonly costMask: number;
-  private readonly level: Uint8Array;
-  private readonly levelMask: number;
+  private readonly uniform: Uint8Array;
+  private readonly uniformMask: number;
   /** With several goals, this is `NONE` and lies off the grid. */
   private goal = 0;
   private goalX = 0;
@@ -82,8 +82,8 @@ export class JumpSearch {
     this.offsets = layout.offsets;
     this.costs = arrays.costs;
     this.costMask = costMask(arrays.costs);
-    this.level = arrays.level;
-    this.levelMask = costMask(arrays.level);
+    this.uniform = arrays.uniform;
+    this.uniformMask = costMask(arrays.uniform);
   }
 
   /** Writes the path to the cheapest goal if it costs under `limit`, or returns false. The estimate must be aimed. */
@@ -162,7 +162,7 @@ export class JumpSearch {
     if (state.parentOf(cell) < 0) return;
     let direction = state.parentOf(cell) & 7;
     let cost = state.costOf(cell);
-    while (x !== this.goalX && y !== this.goalY && this.level[cell & this.levelMask] !== 0) {
+    while (x !== this.goalX && y !== this.goalY && this.uniform[cell & this.uniformMask] !== 0) {
       if (this.isGoal(cell)) break;
       const onward = rules.successors(direction, steps[cell], steps[cell - offsets[direction]]);
       direction = lowestBit(onward);
@@ -194,7 +194,8 @@ export class JumpSearch {
       directions = rules.successors(parent & 7, directions, steps[cell - this.offsets[parent & 7]]);
     this.expanding = cell;
     this.foundLength = 0;
-    if (this.level[cell & this.levelMask] === 0) directions = this.leaveOddCell(cell, x, y, directions);
+    if (this.uniform[cell & this.uniformMask] === 0)
+      directions = this.leaveNonUniformCell(cell, x, y, directions);
     for (let rays = directions & rules.rays; rays !== 0; rays &= rays - 1) {
       const direction = lowestBit(rays);
       const jump = table
@@ -206,8 +207,8 @@ export class JumpSearch {
       this.sweep(cell, x, y, lowestBit(sweeps));
   }
 
-  /** Follows the links and the steps to other odd cells. Returns the directions that are left to jump in. */
-  private leaveOddCell(cell: number, x: number, y: number, directions: number): number {
+  /** Follows the links and the steps to other non-uniform cells. Returns the directions that are left to jump in. */
+  private leaveNonUniformCell(cell: number, x: number, y: number, directions: number): number {
     const { state, offsets, movement } = this;
     const { layout, view } = this.context;
     const { barred } = view.arrays;
@@ -219,7 +220,7 @@ export class JumpSearch {
     for (let legal = this.steps[cell]; legal !== 0; legal &= legal - 1) {
       const direction = lowestBit(legal);
       const next = cell + offsets[direction];
-      if (this.level[next] === 1) continue;
+      if (this.uniform[next] === 1) continue;
       remaining &= ~(1 << direction);
       const reached = cost + STEP_LENGTHS[direction] * this.costs[next & this.costMask];
       if (state.improve(next, reached, (cell << 3) | direction))
@@ -240,18 +241,18 @@ export class JumpSearch {
     const deltaY = DELTA_Y[direction];
     const left = (direction - rules.branch) & 7;
     const right = (direction + rules.branch) & 7;
-    // After this many steps the sweep is level with the goal, and any ray may lead to it.
+    // After this many steps the sweep is in line with the goal, and any ray may lead to it.
     const across = Math.imul(this.goalX - originX, deltaX);
-    const levelAt = deltaY === 0 ? across : Math.min(across, Math.imul(this.goalY - originY, deltaY));
+    const alignedAt = deltaY === 0 ? across : Math.min(across, Math.imul(this.goalY - originY, deltaY));
     const strayAt =
-      this.goal === NONE ? (this.goalJumps as GoalJumps).stepsPast(originX, originY, direction) : levelAt;
+      this.goal === NONE ? (this.goalJumps as GoalJumps).stepsPast(originX, originY, direction) : alignedAt;
     for (let cell = origin, x = originX, y = originY, taken = 0, strays = 0; ; ) {
       const jump = table
         ? table[((cell << 3) | direction) >> this.packing]
         : source.sweep(cell, x, y, direction);
-      const toLevel = levelAt - taken;
-      const isLevel = toLevel > 0 && toLevel <= Math.abs(jump);
-      const stride = isLevel ? toLevel : jump;
+      const toAligned = alignedAt - taken;
+      const isAligned = toAligned > 0 && toAligned <= Math.abs(jump);
+      const stride = isAligned ? toAligned : jump;
       if (stride <= 0) return;
       taken += stride;
       cell += Math.imul(stride, offset);
@@ -260,7 +261,7 @@ export class JumpSearch {
       const length = taken * STEP_LENGTHS[direction];
       if (
         this.isGoal(cell) ||
-        this.level[cell & this.levelMask] === 0 ||
+        this.uniform[cell & this.uniformMask] === 0 ||
         (rules.cutsCorners && rules.forced(direction, steps[cell], steps[cell - offset]) !== 0)
       ) {
         this.reach(cell, x, y, direction, length);
@@ -273,8 +274,8 @@ export class JumpSearch {
       }
       const leftJump = table ? table[((cell << 3) | left) >> this.packing] : source.ray(cell, x, y, left);
       const rightJump = table ? table[((cell << 3) | right) >> this.packing] : source.ray(cell, x, y, right);
-      if (leftJump > 0 || isLevel) this.ray(cell, x, y, left, leftJump, length);
-      if (rightJump > 0 || isLevel) this.ray(cell, x, y, right, rightJump, length);
+      if (leftJump > 0 || isAligned) this.ray(cell, x, y, left, leftJump, length);
+      if (rightJump > 0 || isAligned) this.ray(cell, x, y, right, rightJump, length);
     }
   }
 

@@ -1,6 +1,6 @@
 import type { CostChange } from '../../index-definition.js';
-import type { Layout } from '../layers/geometry.js';
-import * as geometry from '../layers/geometry.js';
+import type { Layout } from '../arrays/geometry.js';
+import * as geometry from '../arrays/geometry.js';
 import { CHANGE_REACH } from './jump-table.js';
 
 const { DELTA_X, DELTA_Y } = geometry;

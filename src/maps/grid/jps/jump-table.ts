@@ -2,19 +2,14 @@ import { type Arrays, allocate } from '../../../core/arrays.js';
 import type { Steps } from '../../../core/steps.js';
 import type { CostChange } from '../../index-definition.js';
 import type { IndexRepair } from '../../index-work.js';
-import * as geometry from '../layers/geometry.js';
-import { type Layout, lowestBit } from '../layers/geometry.js';
-import { costMask, type GridView } from '../layers/grid-data.js';
-import type { Moves } from '../model/types.js';
-import { JumpRules } from './jump-rules.js';
+import * as geometry from '../arrays/geometry.js';
+import { type Layout, lowestBit } from '../arrays/geometry.js';
+import { costMask, type GridView } from '../arrays/grid-data.js';
+import { JumpRules } from '../arrays/jump-rules.js';
+import type { JumpTable } from '../indexes/definitions.js';
+import type { Moves } from '../types.js';
 
 const { bitOf, DIRECTIONS } = geometry;
-
-/**
- * A jump for each cell and direction. Above 0, it is the number of steps to the next cell where a path
- * may turn. Otherwise there is no such cell, and it is minus the number of steps up to the wall.
- */
-export type JumpTable = { jumps: Int16Array };
 
 const CELLS_PER_STEP = 6000;
 /** A changed cell alters whether paths may turn at cells up to this far from it. */
@@ -32,8 +27,8 @@ class JumpWriter {
   private readonly jumps: Int16Array;
   private readonly offsets: Int32Array;
   private readonly steps: Uint8Array;
-  private readonly level: Uint8Array;
-  private readonly levelMask: number;
+  private readonly uniform: Uint8Array;
+  private readonly uniformMask: number;
 
   constructor({ offsets }: Layout, { facts, arrays }: GridView, jumps: Int16Array) {
     this.rules = JumpRules.of(facts.moves, facts.corners);
@@ -41,8 +36,8 @@ class JumpWriter {
     this.jumps = jumps;
     this.offsets = offsets;
     this.steps = arrays.steps;
-    this.level = arrays.level;
-    this.levelMask = costMask(arrays.level);
+    this.uniform = arrays.uniform;
+    this.uniformMask = costMask(arrays.uniform);
   }
 
   jumpFrom(cell: number, direction: number): number {
@@ -52,7 +47,7 @@ class JumpWriter {
     const row = next << 3;
     const isSweep = rules.isSweep(direction);
     const turns =
-      this.level[next & this.levelMask] === 0 ||
+      this.uniform[next & this.uniformMask] === 0 ||
       (isSweep &&
         (jumps[(row | ((direction - rules.branch) & 7)) >> packing] > 0 ||
           jumps[(row | ((direction + rules.branch) & 7)) >> packing] > 0)) ||

@@ -1,4 +1,4 @@
-import { type Box, boxAround, covers, gapBetweenBoxes, type Layout } from '../layers/geometry.js';
+import { type Box, boxAround, covers, gapBetweenBoxes, type Layout } from '../arrays/geometry.js';
 
 const MOST_CHEAP_BOXES = 6;
 /** A cheap cell this near to a box joins it. */

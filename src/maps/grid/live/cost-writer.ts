@@ -1,4 +1,4 @@
-import { type CellArrays, costMask } from '../layers/grid-data.js';
+import { type CellArrays, costMask } from '../arrays/grid-data.js';
 import type { CostNotes } from './cost-notes.js';
 import type { CostShift } from './cost-range.js';
 

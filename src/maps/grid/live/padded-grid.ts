@@ -1,15 +1,15 @@
 import { EditLog } from '../../edit-log.js';
 import type { Audience, Journal } from '../../map-kind.js';
-import { CLUSTER_STEP, Clustering } from '../layers/clusters.js';
-import { type Box, boxAround, covers, type Layout } from '../layers/geometry.js';
-import { costMask, type GridArrays, type GridFacts, isMostlyPlain } from '../layers/grid-data.js';
-import type { LinkArrays, PassageArrays } from '../layers/passages.js';
+import { CLUSTER_STEP, Clustering } from '../arrays/clusters.js';
+import { type Box, boxAround, covers, type Layout } from '../arrays/geometry.js';
+import { costMask, type GridArrays, type GridFacts, isMostlyPlain } from '../arrays/grid-data.js';
+import type { LinkArrays, PassageArrays } from '../arrays/links.js';
 import { sizeOf } from '../model/areas.js';
 import type { GridCells, GridRules } from '../model/grid-parts.js';
 import { CostNotes } from './cost-notes.js';
 import { CostRange, majorityCost } from './cost-range.js';
 import { CostWriter, firstDifference } from './cost-writer.js';
-import { DerivedLayers } from './derived-layers.js';
+import { DerivedArrays } from './derived-arrays.js';
 
 /**
  * How many changed costs of one edit are listed for repairs. Layers and lists of costs may come in every frame, and
@@ -34,7 +34,7 @@ export class PaddedGrid {
   readonly opened: EditLog<Box> = new EditLog();
   private readonly rules: GridRules;
   private readonly unitSize: number;
-  private readonly derived: DerivedLayers;
+  private readonly derived: DerivedArrays;
   private readonly clustering: Clustering;
   private range: CostRange;
   private isCluttered = false;
@@ -48,7 +48,7 @@ export class PaddedGrid {
     const { width, height } = layout;
     this.layout = layout;
     this.rules = rules;
-    this.derived = new DerivedLayers(layout, rules);
+    this.derived = new DerivedArrays(layout, rules);
     this.range = new CostRange(layout);
     this.clustering = new Clustering(layout);
     const open = new Uint8Array(layout.cells);
@@ -61,17 +61,17 @@ export class PaddedGrid {
     this.arrays = {
       open,
       costs,
-      level: new Uint8Array(barred.length + linkEnds.length > 0 ? layout.cells : costs.length).fill(1),
+      uniform: new Uint8Array(barred.length + linkEnds.length > 0 ? layout.cells : costs.length).fill(1),
       steps: new Uint8Array(layout.cells),
       stops,
       editedAt: new Int32Array(this.clustering.count),
-      floor: new Float64Array(0),
+      baseCosts: new Float64Array(0),
       barred,
       linkEnds,
       linkCosts,
     };
     for (let cell = 0; cell < barred.length; cell++) if (barred[cell] !== 0) this.barredCells++;
-    this.derived.writeLevel(this.arrays, layout.whole);
+    this.derived.writeUniform(this.arrays, layout.whole);
     this.derived.writeSteps(this.arrays, layout.whole);
     this.measure();
   }
@@ -111,7 +111,7 @@ export class PaddedGrid {
       uniformCost,
       usualCost,
       cheapBoxes,
-      oddCells: this.derived.oddCells,
+      nonUniformCells: this.derived.nonUniformCells,
       isPlain,
       isCluttered: this.isCluttered,
       openCells: this.openCells,
@@ -187,9 +187,9 @@ export class PaddedGrid {
     if (written.length === 0) return;
     this.range.shift(writer);
     notes.report(journal, audience);
-    this.makeRoomForLevels(journal);
+    this.makeRoomForUniform(journal);
     for (const band of written) this.stamp(band, journal);
-    this.derived.updateLevel(arrays, written.reduce(boxAround), journal);
+    this.derived.updateUniform(arrays, written.reduce(boxAround), journal);
   }
 
   /** `barred` runs row by row through the box. */
@@ -215,7 +215,7 @@ export class PaddedGrid {
     if (opened + closed === 0) return;
     if (opened) journal.noteUpheaval('cheaper');
     if (closed) journal.noteUpheaval('dearer');
-    this.makeRoomForLevels(journal);
+    this.makeRoomForUniform(journal);
     this.noteWays(box, opened > 0, closed > 0, journal);
     this.derived.update(arrays, box, journal);
   }
@@ -238,12 +238,12 @@ export class PaddedGrid {
     journal.replace('linkCosts', linkCosts);
     // Even a lost link spoils landmarks, whose tilt depends on whether there are any.
     journal.noteUpheaval('cheaper');
-    this.makeRoomForLevels(journal);
+    this.makeRoomForUniform(journal);
     for (const cell of ends) {
       const [x, y] = [layout.xOf(cell), layout.yOf(cell)];
       const box = { left: x, top: y, right: x, bottom: y };
       this.noteWays(box, true, true, journal);
-      this.derived.updateLevel(arrays, box, journal);
+      this.derived.updateUniform(arrays, box, journal);
     }
   }
 
@@ -270,8 +270,9 @@ export class PaddedGrid {
     }
   }
 
-  private makeRoomForLevels(journal: Journal): void {
-    if (this.arrays.level.length === 1) journal.replace('level', new Uint8Array(this.layout.cells).fill(1));
+  private makeRoomForUniform(journal: Journal): void {
+    if (this.arrays.uniform.length === 1)
+      journal.replace('uniform', new Uint8Array(this.layout.cells).fill(1));
   }
 
   private noteWays(box: Box, haveOpened: boolean, haveClosed: boolean, journal: Journal): void {

@@ -1,8 +1,8 @@
 import { isList } from '../../../core/checks.js';
 import { expected, inputError, show } from '../../../core/errors.js';
-import type { Box } from '../layers/geometry.js';
+import type { Box } from '../arrays/geometry.js';
+import type { Area } from '../types.js';
 import type { Placement } from './placement.js';
-import type { Area } from './types.js';
 
 export function checkArea(area: unknown, field: string, placement: Placement): Box {
   const numbers = (

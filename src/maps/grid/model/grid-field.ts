@@ -1,9 +1,9 @@
 import type { Arrays } from '../../../core/arrays.js';
 import { STATUSES } from '../../settings.js';
 import type { Field } from '../../types.js';
+import type { Cell } from '../types.js';
 import { pointX, pointY } from './grid-path.js';
 import { checkCell, type Placement } from './placement.js';
-import type { Cell } from './types.js';
 
 /** The rectangle that a field reaches, row by row. */
 export type FieldArrays = {

@@ -1,7 +1,7 @@
 import { MAP_FORMAT } from '../../map-file.js';
+import type { GridFile, GridOptions, LegendEntry } from '../types.js';
 import type { GridCells, GridParts } from './grid-parts.js';
 import type { Placement } from './placement.js';
-import type { GridFile, GridOptions, LegendEntry } from './types.js';
 
 const SPARE_MARKS = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ';
 

@@ -1,12 +1,12 @@
 import type { LiveMap } from '../../map-kind.js';
 import type { Opener } from '../../opener.js';
 import type { PlannerMap } from '../../types.js';
-import { withThings } from '../world/things.js';
+import type { Cell, GridEdit, GridFile, GridHit } from '../types.js';
 import { toGridFile } from './grid-file.js';
 import type { GridCells, GridParts, GridRules } from './grid-parts.js';
 import type { GridPath } from './grid-path.js';
 import type { Placement } from './placement.js';
-import type { Cell, GridEdit, GridFile, GridHit } from './types.js';
+import { withThings } from './things.js';
 
 /** The types of a planner on a grid, as in `Planner<GridTypes>`. */
 export interface GridTypes {

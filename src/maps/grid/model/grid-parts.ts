@@ -1,6 +1,6 @@
 import type { ProfileTable } from '../../profiles.js';
+import type { Barrier, Corners, Link, Moves, Thing } from '../types.js';
 import type { TagTable } from './tags.js';
-import type { Barrier, Corners, Link, Moves, Thing } from './types.js';
 
 /** The arrays run row by row, with no border. */
 export interface GridCells {

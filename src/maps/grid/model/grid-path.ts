@@ -1,8 +1,8 @@
 import { Polyline } from '../../following/polyline.js';
-import * as geometry from '../layers/geometry.js';
-import { Line } from '../layers/line.js';
+import * as geometry from '../arrays/geometry.js';
+import { Line } from '../arrays/line.js';
+import type { Cell } from '../types.js';
 import type { Placement } from './placement.js';
-import type { Cell } from './types.js';
 
 const { magnitude, signOf } = geometry;
 

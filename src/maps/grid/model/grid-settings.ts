@@ -1,7 +1,7 @@
 import { conflict } from '../../../core/errors.js';
 import { checkSupport } from '../../query.js';
 import type { Algorithm, Settings } from '../../settings.js';
-import { type GridFacts, isMostlyPlain } from '../layers/grid-data.js';
+import { type GridFacts, isMostlyPlain } from '../arrays/grid-data.js';
 
 const ALGORITHMS: readonly Algorithm[] = ['auto', 'astar', 'dijkstra', 'bfs', 'dfs', 'greedy'];
 const NEED_SQUARES = ['size', 'turnCost', 'smooth', 'within', 'nearest', 'heuristic'] as const;

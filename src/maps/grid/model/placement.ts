@@ -9,9 +9,9 @@ import {
 import { conflict, expected, inputError, show } from '../../../core/errors.js';
 import { cosineOfDegrees, RADIANS, sineOfDegrees } from '../../../core/trigonometry.js';
 import { squared } from '../../exact-math.js';
-import { HEXAGON_PITCH, isPushed } from '../layers/hexagons.js';
-import type { Cell } from './types.js';
-import { type PlacementOptions, STAGGERS, type Stagger } from './types.js';
+import { HEXAGON_PITCH, isPushed } from '../arrays/hexagons.js';
+import type { Cell } from '../types.js';
+import { type PlacementOptions, STAGGERS, type Stagger } from '../types.js';
 
 export const PLACEMENT_FIELDS: readonly string[] = [
   'firstCell',

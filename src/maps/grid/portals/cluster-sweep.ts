@@ -1,6 +1,6 @@
-import * as clusters from '../layers/clusters.js';
-import * as geometry from '../layers/geometry.js';
-import { costMask, type GridView } from '../layers/grid-data.js';
+import * as clusters from '../arrays/clusters.js';
+import * as geometry from '../arrays/geometry.js';
+import { costMask, type GridView } from '../arrays/grid-data.js';
 
 const { CLUSTER_SIDE } = clusters;
 const { DIRECTIONS, EAST, NORTH, SOUTH, STRAIGHT, WEST } = geometry;

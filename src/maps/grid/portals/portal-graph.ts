@@ -1,8 +1,9 @@
 import { type Arrays, allocate } from '../../../core/arrays.js';
 import type { Steps } from '../../../core/steps.js';
-import { CLUSTER_SIDE, CLUSTER_STEP, Clustering } from '../layers/clusters.js';
-import { bitOf, EAST, type Layout, SOUTH } from '../layers/geometry.js';
-import { costMask, type GridView } from '../layers/grid-data.js';
+import { CLUSTER_SIDE, CLUSTER_STEP, Clustering } from '../arrays/clusters.js';
+import { bitOf, EAST, type Layout, SOUTH } from '../arrays/geometry.js';
+import { costMask, type GridView } from '../arrays/grid-data.js';
+import type { Cluster, PortalGraph } from '../indexes/definitions.js';
 import { ClusterSweep, TREE_CELLS } from './cluster-sweep.js';
 
 /**
@@ -21,21 +22,6 @@ const MOST_LINK_ENDS = 128;
 export function firstLinkPortal({ count, columns }: Clustering): number {
   return 2 * MOST_PER_BORDER * (count + columns);
 }
-
-/** One cluster's portals, and the cheapest ways from them inside it. */
-export interface Cluster {
-  readonly portals: Int32Array;
-  readonly cells: Int32Array;
-  /** A row for each portal, to all of them. Until its tree is grown, a portal is not at 0 from itself. */
-  readonly distances: Float64Array;
-  /** A tree for each portal: see `ClusterSweep`. */
-  readonly trees: Uint8Array;
-}
-
-/** Every cluster's arrays, end to end. `twoWay` is 1 for a cluster whose trees can be walked toward their roots. */
-export type PortalGraph = Record<'portalStarts' | 'distanceStarts' | 'editedAt' | 'twoWay', Int32Array> & {
-  [Name in keyof Cluster]: Cluster[Name];
-};
 
 export function clusterIn(graph: PortalGraph, cluster: number): Cluster {
   const start = graph.portalStarts[cluster];

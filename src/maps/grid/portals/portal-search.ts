@@ -1,13 +1,13 @@
 import { bytesOf } from '../../../core/arrays.js';
 import { giveWay } from '../../../core/give-way.js';
 import type { BoundedCache } from '../../../core/structures/bounded-cache.js';
-import { CLUSTER_SIDE, Clustering } from '../layers/clusters.js';
-import * as geometry from '../layers/geometry.js';
-import { type CellArrays, costMask } from '../layers/grid-data.js';
+import { CLUSTER_SIDE, Clustering } from '../arrays/clusters.js';
+import * as geometry from '../arrays/geometry.js';
+import { type CellArrays, costMask } from '../arrays/grid-data.js';
+import type { Cluster, PortalGraph } from '../indexes/definitions.js';
 import type { SearchContext } from '../search/search-context.js';
 import { StepList } from '../search/step-list.js';
 import * as clusterSweep from './cluster-sweep.js';
-import type { Cluster, PortalGraph } from './portal-graph.js';
 import * as portalGraph from './portal-graph.js';
 import type { PortalLabels } from './portal-labels.js';
 
@@ -17,12 +17,12 @@ const { ClusterBuilder, clusterIn, firstLinkPortal, MOST_PER_BORDER } = portalGr
 
 const NONE = -1;
 /** Trusting the estimate a little too much saves many expansions and adds little cost. */
-const HASTE = 1.06;
+const HEURISTIC_WEIGHT = 1.06;
 /** Landmarks know nothing of layers, so the more these add, the more the estimate may be raised. */
-const HASTE_PER_BURDEN = 0.35;
+const WEIGHT_PER_LAYER_COST = 0.35;
 /** Some trips meet no layer at all, and must not suffer much. */
-const MOST_BURDEN = 0.2;
-const BURDEN_SAMPLES = 256;
+const MOST_LAYER_COST = 0.2;
+const LAYER_SAMPLES = 256;
 /** What a step adds to a cell's position in a tree. */
 const TREE_OFFSETS = DELTA_X.map((deltaX, direction) => deltaX + CLUSTER_SIDE * DELTA_Y[direction]);
 
@@ -54,7 +54,7 @@ export class PortalSearch {
   private readonly opening: StepList = new StepList();
   private readonly clustering: Clustering;
   private readonly firstLink: number;
-  private readonly haste: number;
+  private readonly heuristicWeight: number;
   /** The number that stands for the goal. */
   private readonly arrival: number;
   /** The start's own tree, where those of its cluster's portals do not serve. */
@@ -75,7 +75,8 @@ export class PortalSearch {
     this.cache = cache;
     this.clustering = new Clustering(context.layout);
     this.firstLink = firstLinkPortal(this.clustering);
-    this.haste = HASTE + HASTE_PER_BURDEN * burdenOf(context.view.arrays, graph);
+    this.heuristicWeight =
+      HEURISTIC_WEIGHT + WEIGHT_PER_LAYER_COST * meanLayerCost(context.view.arrays, graph);
     this.arrival = this.firstLink + context.view.arrays.linkEnds.length;
   }
 
@@ -169,7 +170,7 @@ export class PortalSearch {
     if (labels.costs[portal] === Infinity) {
       // One division serves both coordinates.
       const y = layout.yOf(cell);
-      labels.open(portal, this.haste * heuristic.at(cell, cell - layout.cellAt(0, y), y));
+      labels.open(portal, this.heuristicWeight * heuristic.at(cell, cell - layout.cellAt(0, y), y));
     }
     labels.costs[portal] = cost;
     labels.parents[portal] = parent;
@@ -270,16 +271,16 @@ export class PortalSearch {
 }
 
 /** The mean share that layers add to a cell's cost. None counts above 1, since routes go round such cells. */
-function burdenOf({ costs, floor }: CellArrays, { cells }: PortalGraph): number {
-  const samples = Math.min(BURDEN_SAMPLES, cells.length);
-  if (floor.length === 0 || samples === 0) return 0;
+function meanLayerCost({ costs, baseCosts }: CellArrays, { cells }: PortalGraph): number {
+  const samples = Math.min(LAYER_SAMPLES, cells.length);
+  if (baseCosts.length === 0 || samples === 0) return 0;
   let sum = 0;
   for (let sample = 0; sample < samples; sample++) {
     const cell = cells[Math.floor((sample * cells.length) / samples)];
-    const added = costs[cell & costMask(costs)] - floor[cell];
-    if (added > 0) sum += Math.min(added / floor[cell], 1);
+    const added = costs[cell & costMask(costs)] - baseCosts[cell];
+    if (added > 0) sum += Math.min(added / baseCosts[cell], 1);
   }
-  return Math.min(sum / samples, MOST_BURDEN);
+  return Math.min(sum / samples, MOST_LAYER_COST);
 }
 
 /** Adds the steps from a position in a tree to its root. */

@@ -1,16 +1,16 @@
 import { expected } from '../../../core/errors.js';
 import type { Capabilities } from '../../capabilities.js';
 import { DEFAULT_SETTINGS, queryOf } from '../../query.js';
-import type { Box } from '../layers/geometry.js';
-import type { GridFacts } from '../layers/grid-data.js';
-import { isPathClearAfter } from '../live/grid-checks.js';
+import type { Box } from '../arrays/geometry.js';
+import type { GridFacts } from '../arrays/grid-data.js';
 import type { GridTypes } from '../model/grid-map.js';
 import { GridPath } from '../model/grid-path.js';
 import { checkCell, type Placement } from '../model/placement.js';
-import type { Cell } from '../model/types.js';
 import type { Connectivity } from '../regions/connectivity.js';
 import type { Ground } from '../regions/region-map.js';
 import { cellsClosestToStart } from '../search/snap-start.js';
+import type { Cell } from '../types.js';
+import { isPathClearAfter } from './grid-checks.js';
 import { spreadFrom } from './spread.js';
 import { TrialWalls } from './trial-walls.js';
 

@@ -1,6 +1,6 @@
 import { Heap } from '../../../core/structures/heap.js';
-import { lowestBit } from '../layers/geometry.js';
-import { costMask } from '../layers/grid-data.js';
+import { lowestBit } from '../arrays/geometry.js';
+import { costMask } from '../arrays/grid-data.js';
 import type { Ground } from '../regions/region-map.js';
 
 /**

@@ -1,6 +1,6 @@
-import { Clustering } from '../layers/clusters.js';
-import { type Box, DIRECTIONS, legalStepTable } from '../layers/geometry.js';
-import type { GridFacts } from '../layers/grid-data.js';
+import { Clustering } from '../arrays/clusters.js';
+import { type Box, DIRECTIONS, legalStepTable } from '../arrays/geometry.js';
+import type { GridFacts } from '../arrays/grid-data.js';
 import type { Ground } from '../regions/region-map.js';
 
 /** Puts walls on the main thread's copy of a grid for the length of one question about its regions. */

@@ -1,7 +1,7 @@
 import { join } from '../../../core/structures/disjoint-sets.js';
-import * as clusters from '../layers/clusters.js';
-import * as geometry from '../layers/geometry.js';
-import type { GridArrays } from '../layers/grid-data.js';
+import * as clusters from '../arrays/clusters.js';
+import * as geometry from '../arrays/geometry.js';
+import type { GridArrays } from '../arrays/grid-data.js';
 import { Region } from './islands.js';
 
 const { CLUSTER_SIDE, CLUSTER_STEP } = clusters;

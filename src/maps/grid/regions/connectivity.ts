@@ -1,6 +1,6 @@
 import { Heap } from '../../../core/structures/heap.js';
-import { CLUSTER_SIDE, CLUSTER_STEP } from '../layers/clusters.js';
-import { type Box, gapToBox } from '../layers/geometry.js';
+import { CLUSTER_SIDE, CLUSTER_STEP } from '../arrays/clusters.js';
+import { type Box, gapToBox } from '../arrays/geometry.js';
 import { NO_REGION } from './cluster-regions.js';
 import type { Region } from './islands.js';
 import { type Ground, RegionMap } from './region-map.js';

@@ -1,8 +1,8 @@
 import { giveWay } from '../../../core/give-way.js';
-import { CLUSTER_SIDE, CLUSTER_STEP, Clustering } from '../layers/clusters.js';
-import type { Layout } from '../layers/geometry.js';
-import type { GridArrays } from '../layers/grid-data.js';
-import type { Movement } from '../layers/movement.js';
+import { CLUSTER_SIDE, CLUSTER_STEP, Clustering } from '../arrays/clusters.js';
+import type { Layout } from '../arrays/geometry.js';
+import type { GridArrays } from '../arrays/grid-data.js';
+import type { Movement } from '../arrays/movement.js';
 import { type ClusterRegions, NO_REGION, RegionFinder, RIM } from './cluster-regions.js';
 import { Islands, type Region } from './islands.js';
 

@@ -7,8 +7,8 @@ import {
   type PlacedAgents,
 } from '../../../core/structures/agent-graph.js';
 import { PLACE_NUMBERS } from '../../query.js';
-import { DELTA_X, DELTA_Y, lowestBit } from '../layers/geometry.js';
-import type { Movement } from '../layers/movement.js';
+import { DELTA_X, DELTA_Y, lowestBit } from '../arrays/geometry.js';
+import type { Movement } from '../arrays/movement.js';
 import { packPoint } from '../model/grid-path.js';
 
 /** The open cells are the nodes. A link is one more move. */

@@ -1,14 +1,14 @@
 import type { Algorithm } from '../../settings.js';
-import * as geometry from '../layers/geometry.js';
-import { costMask } from '../layers/grid-data.js';
-import type { Movement } from '../layers/movement.js';
-import * as onwardSteps from './onward-steps.js';
+import * as geometry from '../arrays/geometry.js';
+import { costMask } from '../arrays/grid-data.js';
+import type { Movement } from '../arrays/movement.js';
+import * as onwardSteps from '../arrays/onward-steps.js';
 import type { SearchContext } from './search-context.js';
 
 // Local constants are faster than imported names: see docs/architecture.md.
 const { DELTA_X, DELTA_Y, DIAGONAL, lowestBit, STEP_LENGTHS, STRAIGHT } = geometry;
 
-const { ARRIVAL_SHIFT, LEVEL, ONWARD_STEPS } = onwardSteps;
+const { ARRIVAL_SHIFT, UNIFORM, ONWARD_STEPS } = onwardSteps;
 
 const NONE = -1;
 /** After a step, a cell's parent word holds the parent above these bits, and the step's direction in them. */
@@ -101,10 +101,10 @@ export class BestFirst {
     const { isPlain } = view.facts;
     const costs = countsHops ? UNIT_COSTS : view.arrays.costs;
     const mask = costMask(costs);
-    const { level } = view.arrays;
-    const levelMask = costMask(level);
+    const { uniform } = view.arrays;
+    const uniformMask = costMask(uniform);
     // Only a search for the cheapest route is sure to follow the ways that make pruning safe.
-    const levelHalf = countsHops || weight === 0 || !heuristic.isAdmissible ? 0 : LEVEL;
+    const uniformHalf = countsHops || weight === 0 || !heuristic.isAdmissible ? 0 : UNIFORM;
     const resumed = this.paused;
     this.paused = NONE;
     // Every cell but the resumed one is settled and tested before it is expanded.
@@ -125,7 +125,7 @@ export class BestFirst {
       let legal = isPlain ? steps[cell] : this.followLinksAndListSteps(cell);
       if (isPlain && parent >= 0) {
         // Leave out the neighbours that the parent reaches as cheaply. The product spares a branch.
-        const half = level[cell & levelMask] * levelHalf;
+        const half = uniform[cell & uniformMask] * uniformHalf;
         const arrival = parent & DIRECTION_MASK;
         legal &= ONWARD_STEPS[half | (arrival << ARRIVAL_SHIFT) | steps[parent >> DIRECTION_BITS]];
       }

@@ -1,8 +1,8 @@
 import { squared } from '../../exact-math.js';
 import { PLACE_NUMBERS, type Query } from '../../query.js';
 import type { Status } from '../../settings.js';
-import { type Box, gapToBox, type Layout } from '../layers/geometry.js';
-import type { Movement } from '../layers/movement.js';
+import { type Box, gapToBox, type Layout } from '../arrays/geometry.js';
+import type { Movement } from '../arrays/movement.js';
 import type { SearchContext } from './search-context.js';
 
 /** The status of a trip whose ends rule out any route. */

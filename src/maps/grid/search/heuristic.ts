@@ -1,10 +1,10 @@
 import type { Heuristic } from '../../settings.js';
+import { type Box, type Layout, STRAIGHT } from '../arrays/geometry.js';
+import { costMask, type GridView, withBaseCosts } from '../arrays/grid-data.js';
 import * as definitions from '../indexes/definitions.js';
 import { tiltOf } from '../indexes/landmark-flood.js';
 import { landmarksIn } from '../indexes/landmark-repair.js';
 import * as landmarkTable from '../indexes/landmark-table.js';
-import { type Box, type Layout, STRAIGHT } from '../layers/geometry.js';
-import { costMask, floorOf, type GridView } from '../layers/grid-data.js';
 import { ShortcutBound } from './shortcut-bound.js';
 
 const { LANDMARKS } = definitions;
@@ -78,7 +78,7 @@ export class GridHeuristic {
     if (!heuristic) this.shortcuts = this.mapShortcuts;
     this.shortcuts?.aim(this.goalBox());
     if (heuristic) return;
-    if (this.landmarks === null) this.landmarks = landmarksIn(layout, floorOf(view));
+    if (this.landmarks === null) this.landmarks = landmarksIn(layout, withBaseCosts(view));
     if (!this.landmarks) return;
     ({ nearness: this.nearness, copies: this.copies, unit: this.landmarkUnit } = this.landmarks);
     this.pages = this.copies.length > 0 ? this.landmarks.pages : undefined;

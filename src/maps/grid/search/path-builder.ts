@@ -1,7 +1,7 @@
 import { NumberList } from '../../../core/structures/number-list.js';
-import type { Layout } from '../layers/geometry.js';
-import * as geometry from '../layers/geometry.js';
-import { costMask, type GridView } from '../layers/grid-data.js';
+import type { Layout } from '../arrays/geometry.js';
+import * as geometry from '../arrays/geometry.js';
+import { costMask, type GridView } from '../arrays/grid-data.js';
 import { BY_LINK, packPoint, pointX, pointY } from '../model/grid-path.js';
 
 const { DELTA_X, DELTA_Y, directionOf } = geometry;

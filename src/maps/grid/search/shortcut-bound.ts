@@ -1,5 +1,5 @@
-import { type Box, boxAround, gapBetweenBoxes, type Layout, STRAIGHT } from '../layers/geometry.js';
-import type { GridView } from '../layers/grid-data.js';
+import { type Box, boxAround, gapBetweenBoxes, type Layout, STRAIGHT } from '../arrays/geometry.js';
+import type { GridView } from '../arrays/grid-data.js';
 
 /** More links than this count as one, from anywhere among their entrances to anywhere among their exits. */
 const MOST_LINKS = 16;

@@ -1,9 +1,9 @@
 import { giveWay } from '../../../core/give-way.js';
 import { lengthOf } from '../../exact-math.js';
-import { directionOf } from '../layers/geometry.js';
-import { costMask } from '../layers/grid-data.js';
-import { followLine, Line } from '../layers/line.js';
-import type { Movement } from '../layers/movement.js';
+import { directionOf } from '../arrays/geometry.js';
+import { costMask } from '../arrays/grid-data.js';
+import { followLine, Line } from '../arrays/line.js';
+import type { Movement } from '../arrays/movement.js';
 import { BY_LINK, pointX, pointY } from '../model/grid-path.js';
 import type { PathBuilder } from './path-builder.js';
 

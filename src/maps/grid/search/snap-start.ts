@@ -1,7 +1,7 @@
 import type { Query } from '../../query.js';
-import type { Box } from '../layers/geometry.js';
-import { hexagonGap } from '../layers/hexagons.js';
-import type { Movement } from '../layers/movement.js';
+import type { Box } from '../arrays/geometry.js';
+import { hexagonGap } from '../arrays/hexagons.js';
+import type { Movement } from '../arrays/movement.js';
 import type { Connectivity } from '../regions/connectivity.js';
 import type { Ground } from '../regions/region-map.js';
 import { arrivalBoxes, boxesCovering, cellsClosestToBoxes, gapToBoxes, gapWithin } from './goals.js';

@@ -1,5 +1,5 @@
 import { doubled } from '../../../core/arrays.js';
-import * as geometry from '../layers/geometry.js';
+import * as geometry from '../arrays/geometry.js';
 import type { PathBuilder } from './path-builder.js';
 
 const { DELTA_X, DELTA_Y } = geometry;

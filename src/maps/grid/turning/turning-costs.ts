@@ -1,4 +1,4 @@
-import type { Movement } from '../layers/movement.js';
+import type { Movement } from '../arrays/movement.js';
 import type { SearchContext } from '../search/search-context.js';
 import { TurningSearch } from './turning-search.js';
 

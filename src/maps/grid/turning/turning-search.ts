@@ -1,7 +1,7 @@
 import { giveWay } from '../../../core/give-way.js';
-import * as geometry from '../layers/geometry.js';
-import { costMask } from '../layers/grid-data.js';
-import type { Movement } from '../layers/movement.js';
+import * as geometry from '../arrays/geometry.js';
+import { costMask } from '../arrays/grid-data.js';
+import type { Movement } from '../arrays/movement.js';
 import type { SearchContext } from '../search/search-context.js';
 
 const { DELTA_X, DELTA_Y, DIAGONAL, directionOf, lowestBit, STEP_LENGTHS, STRAIGHT } = geometry;

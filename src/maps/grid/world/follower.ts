@@ -1,6 +1,6 @@
 import type { Journal } from '../../map-kind.js';
-import { type Box, boxAround } from '../layers/geometry.js';
-import { type CellArrays, costMask } from '../layers/grid-data.js';
+import { type Box, boxAround } from '../arrays/geometry.js';
+import { type CellArrays, costMask } from '../arrays/grid-data.js';
 import { CostNotes } from '../live/cost-notes.js';
 import { MOST_LISTED, type PaddedGrid } from '../live/padded-grid.js';
 import { sizeOf } from '../model/areas.js';
@@ -15,25 +15,25 @@ const MOST_COMPARED = 8;
  * differs, so a change that means nothing to the profile spoils none of its indexes.
  *
  * Landmarks stay right while costs rise, but layers rise and fall all the time. So from the first edit of a layer on,
- * landmarks are measured on a `floor` that no cost is below. A cell whose cost falls through it has it lowered at once
- * to the cost without layers, where no layer can disturb it again.
+ * landmarks are measured on `baseCosts`, which no cost is below. A layer that undercuts a cell's base cost lowers it to
+ * the cost without layers, which no layer can undercut again.
  */
 export class Follower {
   private readonly grid: PaddedGrid;
   private readonly lens: ProfileLens;
-  /** Whether the floor is the cost without layers everywhere, as it is if they began at 0. */
-  private readonly isFloorBare: boolean;
+  /** Whether the base costs are those without layers everywhere, as they are if the layers began at 0. */
+  private readonly areBaseCostsLayerFree: boolean;
   /** Where layers have changed since the grid was last used. */
   private readonly waiting: Box[] = [];
 
   constructor(grid: PaddedGrid, lens: ProfileLens) {
     this.grid = grid;
     this.lens = lens;
-    this.isFloorBare = !lens.seesLayers;
+    this.areBaseCostsLayerFree = !lens.seesLayers;
   }
 
-  get hasFloor(): boolean {
-    return this.grid.arrays.floor.length > 0;
+  get hasBaseCosts(): boolean {
+    return this.grid.arrays.baseCosts.length > 0;
   }
 
   /** Leaves layers for `catchUp`. */
@@ -41,7 +41,7 @@ export class Follower {
     for (const change of changes)
       if (change.of === 'layer' && this.lens.weighs(change.layer))
         this.putOff(this.lens.placesOn(change.box));
-    if (this.waiting.length > 0 && !this.hasFloor) this.layFloor(journal);
+    if (this.waiting.length > 0 && !this.hasBaseCosts) this.copyBaseCosts(journal);
     for (const change of changes) if (change.of !== 'layer') this.followOne(change, journal);
   }
 
@@ -75,65 +75,73 @@ export class Follower {
     if (of === 'costs' || of === 'cost list' || (of === 'tags' && lens.pricesTags))
       this.reprice(places, of === 'cost list' ? MOST_LISTED.byCell : MOST_LISTED.evenly, false, journal);
     if (of === 'walls' || (of === 'tags' && lens.forbidsTags))
-      grid.writeWalls(places, lens.wallsIn(places), this.hasFloor ? this.forWalls(journal) : journal);
+      grid.writeWalls(places, lens.wallsIn(places), this.hasBaseCosts ? this.forWalls(journal) : journal);
     if (of === 'barriers') grid.writeBarred(places, lens.barredIn(places), journal);
   }
 
-  private layFloor(journal: Journal): void {
+  private copyBaseCosts(journal: Journal): void {
     const { costs } = this.grid.arrays;
     journal.replace(
-      'floor',
+      'baseCosts',
       costs.length > 1 ? costs.slice() : new Float64Array(this.grid.layout.cells).fill(1),
     );
   }
 
   private reprice(box: Box, mostListed: number, isLayer: boolean, journal: Journal): void {
-    const { grid, lens, hasFloor } = this;
-    grid.writeCosts(box, lens.costsIn(box), mostListed, journal, hasFloor ? 'exact' : undefined);
-    if (hasFloor && !(isLayer && this.isFloorBare))
-      this.moveFloor(box, isLayer, new CostNotes(mostListed), journal);
+    const { grid, lens, hasBaseCosts } = this;
+    grid.writeCosts(box, lens.costsIn(box), mostListed, journal, hasBaseCosts ? 'exact' : undefined);
+    if (hasBaseCosts && !(isLayer && this.areBaseCostsLayerFree))
+      this.updateBaseCosts(box, isLayer, new CostNotes(mostListed), journal);
   }
 
-  /** An edit of the ground lays the floor bare in its box. A layer does so only where it falls through. */
-  private moveFloor(box: Box, isLayer: boolean, notes: CostNotes, journal: Journal): void {
+  /** Resets the base costs in the box. A layer's edit does so only where it undercuts them. */
+  private updateBaseCosts(box: Box, isLayer: boolean, notes: CostNotes, journal: Journal): void {
     const { grid, lens } = this;
-    const { floor, open } = grid.arrays;
-    const [readBare, bare] = [lens.costsIn(box, false), new Float64Array(sizeOf(box).width)];
+    const { baseCosts, open } = grid.arrays;
+    const [readWithoutLayers, withoutLayers] = [
+      lens.costsIn(box, false),
+      new Float64Array(sizeOf(box).width),
+    ];
     for (let y = box.top; y <= box.bottom; y++) {
       const end = grid.layout.cellAt(box.right, y) + 1;
       const first = grid.layout.cellAt(box.left, y);
-      if (isLayer && !fallsThrough(grid.arrays, first, end)) continue;
-      readBare(y, bare);
+      if (isLayer && !undercuts(grid.arrays, first, end)) continue;
+      readWithoutLayers(y, withoutLayers);
       let isTouched = false;
       for (let cell = first; cell < end; cell++) {
-        const before = floor[cell];
-        if (isLayer ? grid.costOf(cell) >= before : bare[cell - first] === before) continue;
-        if (!isTouched) journal.touch('floor', cell, end);
+        const before = baseCosts[cell];
+        if (isLayer ? grid.costOf(cell) >= before : withoutLayers[cell - first] === before) continue;
+        if (!isTouched) journal.touch('baseCosts', cell, end);
         isTouched = true;
-        floor[cell] = bare[cell - first];
-        if (open[cell] === 1) notes.add(cell, before, floor[cell]);
+        baseCosts[cell] = withoutLayers[cell - first];
+        if (open[cell] === 1) notes.add(cell, before, baseCosts[cell]);
       }
     }
     notes.report(journal, 'bounds');
   }
 
-  /** Tells landmarks of walls in terms of the floor. */
+  /** Tells landmarks of walls in terms of the base costs. */
   private forWalls(journal: Journal): Journal {
-    const { floor } = this.grid.arrays;
+    const { baseCosts } = this.grid.arrays;
     return {
       ...journal,
       noteCost(cell, before, after): void {
         journal.noteCost(cell, before, after, 'exact');
         const isOpened = after < Infinity;
-        journal.noteCost(cell, isOpened ? before : floor[cell], isOpened ? floor[cell] : after, 'bounds');
+        journal.noteCost(
+          cell,
+          isOpened ? before : baseCosts[cell],
+          isOpened ? baseCosts[cell] : after,
+          'bounds',
+        );
       },
     };
   }
 }
 
-function fallsThrough({ costs, floor }: CellArrays, first: number, end: number): boolean {
+function undercuts({ costs, baseCosts }: CellArrays, first: number, end: number): boolean {
   const mask = costMask(costs);
-  for (let cell = first; cell < end; cell++) if (costs[cell & mask] < floor[cell]) return true;
+  for (let cell = first; cell < end; cell++) if (costs[cell & mask] < baseCosts[cell]) return true;
   return false;
 }
 

@@ -1,10 +1,10 @@
 import { type CheckedProfile, factorOf } from '../../profiles.js';
-import type { Box, Layout } from '../layers/geometry.js';
-import { costMask, type GridArrays, layerName, type WorldArrays } from '../layers/grid-data.js';
-import { barredFor, costsFor, wallsFor } from '../live/unit-sizes.js';
+import type { Box, Layout } from '../arrays/geometry.js';
+import { costMask, type GridArrays, layerName, type WorldArrays } from '../arrays/grid-data.js';
 import { sizeOf } from '../model/areas.js';
 import type { GridCells } from '../model/grid-parts.js';
 import type { TagTable } from '../model/tags.js';
+import { barredFor, costsFor, wallsFor } from './unit-sizes.js';
 
 /** Reads the planner's grid as units of one size and profile see it. */
 export class ProfileLens {

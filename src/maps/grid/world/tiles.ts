@@ -1,4 +1,4 @@
-import type { Box } from '../layers/geometry.js';
+import type { Box } from '../arrays/geometry.js';
 
 const SHIFT = 4;
 const SIDE = 1 << SHIFT;

@@ -1,13 +1,13 @@
 import type { Journal } from '../../map-kind.js';
-import { type Box, boxAround, type Layout } from '../layers/geometry.js';
-import { type GridArrays, layerName, type WorldArrays } from '../layers/grid-data.js';
-import { BarredBox, layOutLinks } from '../layers/passages.js';
-import type { CheckedEdit } from '../live/grid-edits.js';
+import { type Box, boxAround, type Layout } from '../arrays/geometry.js';
+import { type GridArrays, layerName, type WorldArrays } from '../arrays/grid-data.js';
 import { MOST_LISTED, type PaddedGrid } from '../live/padded-grid.js';
 import { boxOfArea, sizeOf } from '../model/areas.js';
 import type { GridCells, GridParts, GridRules } from '../model/grid-parts.js';
+import { BarredBox, layOutLinks } from '../model/passages.js';
 import type { Placement } from '../model/placement.js';
-import type { Barrier, Link, Thing, ThingId } from '../model/types.js';
+import type { Barrier, Link, Thing, ThingId } from '../types.js';
+import type { CheckedEdit } from './grid-edits.js';
 import { overlapOf, Tiles } from './tiles.js';
 
 /** Where an edit may have changed the planner's grid, for the derived ones to follow. */

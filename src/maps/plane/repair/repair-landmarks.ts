@@ -6,12 +6,12 @@ import { latticeOf } from '../mesh/mesh.js';
 import * as landmarkTable from '../search/landmarks.js';
 import type { VisibilityGraph } from '../search/visibility.js';
 
-const { floorFor, LANDMARKS, storeyOf } = landmarkTable;
+const { tierFor, LANDMARKS, tierHeightOf } = landmarkTable;
 
 const LINES_PER_STEP = 4000;
 /** More than the rounding of a distance, and less than the length of any line. */
 const ROUNDING = 0.5;
-const TOP_FLOOR = 31;
+const TOP_TIER = 31;
 
 export interface ChangedCorner {
   readonly corner: number;
@@ -30,11 +30,11 @@ export function* repairLandmarks(
   return repair.written;
 }
 
-/** A root is the landmark itself: the one corner of an island whose distance lies exactly on a floor. */
+/** A root is the landmark itself: the one corner of an island whose distance lies exactly on a tier. */
 class LandmarkRepair {
   readonly written: Uint8Array;
   private readonly graph: VisibilityGraph;
-  private readonly storey: number;
+  private readonly tierHeight: number;
   private readonly queue: Heap = new Heap();
   /** The table from the present landmark's column on, so that a corner's distance is at `LANDMARKS * corner`. */
   private distances: Float64Array;
@@ -45,7 +45,7 @@ class LandmarkRepair {
 
   constructor(graph: VisibilityGraph) {
     this.graph = graph;
-    this.storey = storeyOf(latticeOf(graph));
+    this.tierHeight = tierHeightOf(latticeOf(graph));
     this.distances = graph.landmarks;
     this.written = new Uint8Array(graph.wallEdges.length);
   }
@@ -58,7 +58,7 @@ class LandmarkRepair {
     let lostRoot = Infinity;
     for (const { corner, hadLines, isNew } of changed) {
       const distance = distances[LANDMARKS * corner];
-      if (isNew && hadLines && distance % this.storey === 0) lostRoot = Math.min(lostRoot, distance);
+      if (isNew && hadLines && distance % this.tierHeight === 0) lostRoot = Math.min(lostRoot, distance);
       if (isNew) this.write(corner, Infinity);
       else this.queue.push(corner, distance);
     }
@@ -69,18 +69,18 @@ class LandmarkRepair {
       if (this.isStepOver()) yield;
     }
     while (!this.spread()) yield;
-    // What is still cut off gets a root where it was nearest to the old one, on a floor above that one's.
+    // What is still cut off gets a root where it was nearest to the old one, on a tier above that one's.
     let cutOff = corners.reduce(
       (count, corner) => count + Number(distances[LANDMARKS * corner] === Infinity),
       0,
     );
     for (let index = 0; cutOff > 0 && index < corners.length; index++) {
       if (distances[LANDMARKS * corners[index]] < Infinity) continue;
-      const oldFloor = Math.floor((this.oldDistances[index] ?? 0) / this.storey);
-      const floor = Math.min(Math.max(floorFor(cutOff--), oldFloor + 1), TOP_FLOOR);
+      const oldTier = Math.floor((this.oldDistances[index] ?? 0) / this.tierHeight);
+      const tier = Math.min(Math.max(tierFor(cutOff--), oldTier + 1), TOP_TIER);
       this.lower(
         corners[index],
-        Math.min(floor * this.storey, index < this.orphans.length ? lostRoot : Infinity),
+        Math.min(tier * this.tierHeight, index < this.orphans.length ? lostRoot : Infinity),
       );
       lostRoot = Infinity;
       while (!this.spread()) yield;
@@ -96,7 +96,7 @@ class LandmarkRepair {
       const corner = queue.pop();
       const distance = distances[LANDMARKS * corner];
       if (distance === Infinity || this.bestOffer(corner) <= distance + ROUNDING) continue;
-      if (distance % this.storey === 0) continue;
+      if (distance % this.tierHeight === 0) continue;
       this.orphans.push(corner);
       this.oldDistances.push(distance);
       this.write(corner, Infinity);

@@ -1,5 +1,5 @@
 // Only differences between a landmark's distances count, so each island of the graph may start from any number.
-// Smaller islands start from higher floors. When an edit joins two, the smaller one thus takes over the
+// Smaller islands start from higher tiers. When an edit joins two, the smaller one thus takes over the
 // landmarks of the larger, and the larger is left as it is.
 import type { NumberArray } from '../../../core/arrays.js';
 import type { Steps } from '../../../core/steps.js';
@@ -10,17 +10,17 @@ import type { Lattice } from '../mesh/scene.js';
 export const LANDMARKS = 24;
 const CORNERS_PER_STEP = 512;
 
-/** The distance between floors: more than most routes, and yet so little that sums keep whole lattice units. */
-export function storeyOf({ size }: Lattice): number {
+/** The distance between tiers: more than most routes, and yet so little that sums keep whole lattice units. */
+export function tierHeightOf({ size }: Lattice): number {
   return 8 * Math.ceil(size);
 }
 
-/** The floor of an island with so many corners. */
-export function floorFor(corners: number): number {
+/** The tier of an island with so many corners. */
+export function tierFor(corners: number): number {
   return Math.clz32(corners) >> 1;
 }
 
-/** For each corner, its distance to each landmark of its island, above the island's floor. */
+/** For each corner, its distance to each landmark of its island, above the island's tier. */
 export function* measureLandmarks(
   network: Adjacency,
   usualLength: number,
@@ -42,7 +42,7 @@ export function* measureLandmarks(
       }
       if (++work % CORNERS_PER_STEP === 0) yield;
     }
-    const height = floorFor(island.length) * storeyOf(lattice);
+    const height = tierFor(island.length) * tierHeightOf(lattice);
     for (const corner of island) {
       for (let landmark = 0; landmark < LANDMARKS; landmark++)
         distances[LANDMARKS * corner + landmark] += height;

@@ -41,7 +41,7 @@ export function dropUnprofitable(plan: FleetPlan, round: Round): void {
       rules.lengthPrice(round.vehicle, places[position - 1], places[position + 1]);
     if (
       round.vehicle.costPerDistance * saving + forLength >
-      prices.generosity * rules.prizeOf(places[position])
+      prices.prizeFactor * rules.prizeOf(places[position])
     )
       plan.remove(round, position, position, []);
   }

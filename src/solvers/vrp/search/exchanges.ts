@@ -43,17 +43,17 @@ function rotate(plan: FleetPlan, round: Round): void {
 
 /** With plain loads: moves a round to the idle vehicle of its depot that looks cheapest for it, if that is cheaper. */
 export function refit(plan: FleetPlan, round: Round): void {
-  const { prices, garage } = plan;
+  const { prices, vehicles } = plan;
   const { vehicle, cargo } = round;
   const price = prices.of(round);
   let least = price;
   let best: Round | undefined;
-  for (const kind of garage.kinds) {
+  for (const kind of vehicles.kinds) {
     const { start, end, capacity } = kind.vehicle;
     if (kind.vehicle === vehicle || start !== vehicle.start || end !== vehicle.end) continue;
     const overload = cargo.overloadIn(capacity);
     const estimate = round.costFor(kind.vehicle) + (overload > 0 ? prices.overload * overload : 0);
-    const idle = estimate < least ? garage.idle(kind) : undefined;
+    const idle = estimate < least ? vehicles.idle(kind) : undefined;
     if (!idle) continue;
     least = estimate;
     best = idle;

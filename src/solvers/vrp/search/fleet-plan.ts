@@ -3,8 +3,8 @@ import type { Rules } from '../evaluator/rules.js';
 import { Sequence } from '../evaluator/sequence.js';
 import type { PlannedRound, Solution } from '../model.js';
 import type { Objective } from '../objective.js';
-import { Garage } from './garage.js';
 import { Prices } from './prices.js';
+import { Vehicles } from './vehicles.js';
 
 /** A round as it was when the iteration began. */
 interface Saved {
@@ -19,7 +19,7 @@ interface Saved {
 export class FleetPlan {
   readonly objective: Objective;
   readonly rules: Rules;
-  readonly garage: Garage;
+  readonly vehicles: Vehicles;
   readonly prices: Prices;
   /** Those that the search may serve. */
   readonly jobs: readonly number[];
@@ -51,7 +51,7 @@ export class FleetPlan {
     this.objective = objective;
     this.rules = rules;
     this.jobs = jobs;
-    this.garage = new Garage(rules);
+    this.vehicles = new Vehicles(rules);
     this.prices = new Prices(objective.changeCost);
     this.roundOf = new Array(rules.stops).fill(undefined);
     this.positionOf = new Int32Array(rules.stops);
@@ -62,8 +62,8 @@ export class FleetPlan {
   }
 
   restore(planned: readonly PlannedRound[]): void {
-    const { rounds } = this.garage;
-    this.garage.restore(planned);
+    const { rounds } = this.vehicles;
+    this.vehicles.restore(planned);
     this.roundOf.fill(undefined);
     for (const round of rounds) this.claim(round);
     this.slots.fill(-1);
@@ -167,7 +167,7 @@ export class FleetPlan {
       if (lost === 0) continue;
       const level = this.objective.levelOf[job];
       if (level >= 0) tally[level] += lost;
-      else change += lost * this.prices.generosity * rules.prizeOf(job);
+      else change += lost * this.prices.prizeFactor * rules.prizeOf(job);
     }
     for (let level = 0; level < tally.length; level++) if (tally[level] !== 0) return tally[level] * Infinity;
     return change;
@@ -220,7 +220,7 @@ export class FleetPlan {
 
   longest(): number {
     let longest = 0;
-    for (const { duration } of this.garage.rounds) longest = Math.max(longest, duration);
+    for (const { duration } of this.vehicles.rounds) longest = Math.max(longest, duration);
     return longest;
   }
 
@@ -230,7 +230,7 @@ export class FleetPlan {
 
   /** Also rids `cost` of the rounding that it has gathered. */
   toSolution(): Solution {
-    const used = this.garage.rounds.filter(({ isUsed }) => isUsed);
+    const used = this.vehicles.rounds.filter(({ isUsed }) => isUsed);
     this.cost = used.reduce((sum, round) => sum + this.costOf(round), this.forgone);
     // A round may be left with nothing but reloads, which no vehicle should set out for.
     const useful = used.filter(({ served, size }) => served > 0 || size === 0);

@@ -18,7 +18,7 @@ const TEMPERATURES = {
   many: { hottest: 3, coldest: 0.05 },
   manyTimed: { hottest: 1, coldest: 0.04 },
 };
-/** With more, there is no time to melt them all, and some round would always be overloaded if any could be. */
+/** Above this many jobs the search cannot visit each often enough to anneal from a high temperature, or to mend overloads. */
 const MANY_JOBS = 450;
 /** A smaller share of the cost may be rounding alone. */
 const LEAST_GAIN = 1e-12;
@@ -42,7 +42,7 @@ const DOMINANT_FIXED_COST = 2;
 /** The price of overload moves by this factor, so that the plan is legal for about this share of the time. */
 const OVERLOAD = { first: 10, step: 1.06, legalShare: 0.3, range: 1000 };
 /** Prizes first count this much more, so that a round is improved before it is judged. That fades by `until`. */
-const GENEROSITY = { extra: 0.3, until: 0.6 };
+const PRIZE_BONUS = { extra: 0.3, until: 0.6 };
 /** Balancing aims at these shares of the best longest round, and from `until` on only lowers the cost. */
 const BALANCE = { targets: [0.8, 0.95, 0.99, 0.999], until: 0.75, firstWeight: 2, lastWeight: 1000 };
 
@@ -68,9 +68,9 @@ export function* searchFleet(
   return yield* new FleetSearch(plan, neighbourhood, budget, random).run();
 }
 
-function isSmallAndMixed({ jobs, garage, rules }: FleetPlan): boolean {
+function isSmallAndMixed({ jobs, vehicles, rules }: FleetPlan): boolean {
   const isSmall = jobs.length > MOST_JOBS_RESTARTED && jobs.length <= MIXED_FLEETS.mostJobs;
-  return isSmall && garage.kinds.length > 1 && !uses(rules.model, 'earlier', 'balance');
+  return isSmall && vehicles.kinds.length > 1 && !uses(rules.model, 'earlier', 'balance');
 }
 
 /** How many times to search from nothing. */
@@ -144,7 +144,7 @@ class FleetSearch {
     const { vehicles, model } = plan.rules;
     this.note();
     const sum = (of: (round: Round) => number): number =>
-      plan.garage.rounds.reduce((total, round) => total + (round.isUsed ? of(round) : 0), 0);
+      plan.vehicles.rounds.reduce((total, round) => total + (round.isUsed ? of(round) : 0), 0);
     const travel = sum(({ travel }) => travel);
     const running = sum(
       ({ vehicle, travel, distance }) =>
@@ -158,7 +158,7 @@ class FleetSearch {
     const demand = model.demands.reduce((total, amount) => total + amount, 0);
     // Overloading helps to find the mix of unlike vehicles. Otherwise full rounds are better passed over.
     const isSoft =
-      plan.garage.kinds.length > 1 &&
+      plan.vehicles.kinds.length > 1 &&
       !plan.rules.isTimed &&
       plan.rules.hasPlainLoads &&
       !uses(model, 'earlier', 'prizes');
@@ -188,8 +188,8 @@ class FleetSearch {
 
   /** Whether a round fewer would be worth almost any detour, and might hold the load. */
   private wantsFewerRounds(): boolean {
-    const { garage, rules, used } = this.plan;
-    const rounds = garage.rounds.filter(({ size }) => size > 0);
+    const { vehicles, rules, used } = this.plan;
+    const rounds = vehicles.rounds.filter(({ size }) => size > 0);
     const fixed = rounds.reduce((sum, { vehicle }) => sum + vehicle.fixedCost, 0);
     const hasRoom = (dimension: number): boolean =>
       rounds.reduce((sum, { cargo }) => sum + cargo.totals[dimension], 0) <=
@@ -218,7 +218,7 @@ class FleetSearch {
     while (budget.shareSpent < Math.min(gainedAt + SQUEEZE_SHARES.patience, SQUEEZE_SHARES.most)) {
       if (plan.unserved.length === 0) {
         if (!this.wantsFewerRounds()) break;
-        const smallest = plan.garage.rounds
+        const smallest = plan.vehicles.rounds
           .filter(({ size }) => size > 0)
           .reduce((least, round) => (round.size < least.size ? round : least));
         if (smallest.size > MOST_SQUEEZED_JOBS) break;
@@ -298,7 +298,7 @@ class FleetSearch {
   private steer(progress: number): void {
     const { plan, usualOverloadPrice: usual } = this;
     const { prices } = plan;
-    prices.generosity = 1 + GENEROSITY.extra * Math.max(0, 1 - progress / GENEROSITY.until);
+    prices.prizeFactor = 1 + PRIZE_BONUS.extra * Math.max(0, 1 - progress / PRIZE_BONUS.until);
     // While jobs are left out, overloading would always look like a gain.
     if (usual > 0 && plan.unserved.length === 0) {
       const step =

@@ -11,7 +11,7 @@ export class Prices {
   overtime = 0;
   target = Infinity;
   /** Prizes count this many times. */
-  generosity = 1;
+  prizeFactor = 1;
   readonly change: number;
 
   constructor(change: number) {

@@ -16,14 +16,14 @@ export function resume(plan: FleetPlan): void {
 
 /** Gives up to `most` unserved jobs their cheapest positions among all the rounds, the highest priority first. */
 export function insertAtOnce(plan: FleetPlan, most: number): void {
-  const { garage, objective, rules } = plan;
+  const { vehicles, objective, rules } = plan;
   const insertion = new Insertion(plan, new Random(0), false);
   const jobs = plan.unserved.toSorted((first, second) => objective.rankOf(first) - objective.rankOf(second));
   for (const job of jobs.slice(0, most)) {
     insertion.begin(job, rules.prizeOf(job));
-    for (const round of garage.rounds) if (round.isUsed) insertion.consider(round);
-    for (const kind of garage.kinds) {
-      const idle = garage.idle(kind);
+    for (const round of vehicles.rounds) if (round.isUsed) insertion.consider(round);
+    for (const kind of vehicles.kinds) {
+      const idle = vehicles.idle(kind);
       if (idle) insertion.consider(idle);
     }
     if (insertion.finish() && !plan.hasFaults()) plan.commit();

@@ -64,7 +64,7 @@ export class RuinAndRecreate {
     this.ruin = new Ruin(plan, neighbourhood, random);
     this.insertion = new Insertion(plan, random, neighbourhood.isSymmetric);
     this.isFew = model.stops <= FEW_STOPS;
-    this.boldness = this.isFew || plan.garage.kinds.length > 1 ? 1 : BOLDNESS_WITH_LIKE_VEHICLES;
+    this.boldness = this.isFew || plan.vehicles.kinds.length > 1 ? 1 : BOLDNESS_WITH_LIKE_VEHICLES;
     this.hasPrizes = uses(model, 'prizes');
     this.hasReloads = uses(model, 'reload');
     this.hasShortcuts = !('points' in model.costs) || uses(model, 'durations');
@@ -87,7 +87,7 @@ export class RuinAndRecreate {
   /** Changes the plan. Returns false once it is clear that the change adds more than `allowance`. */
   vary(allowance: number): boolean {
     const { plan, random, ruin, insertion } = this;
-    const { garage, unserved } = plan;
+    const { vehicles, unserved } = plan;
     const isRetrying = unserved.length > 0 && this.happens(CHANCES.retry);
     const isCluster = isRetrying && this.happens(CHANCES.cluster);
     const seed =
@@ -96,9 +96,9 @@ export class RuinAndRecreate {
     ruin.removeStrings(seed, waiting);
     if (isCluster ? random.below(2) === 0 : this.happens(this.boldness * CHANCES.emptyRound))
       ruin.empty(plan.roundOf[seed] ?? plan.touched[0], waiting);
-    if (isCluster && garage.rounds.length > 0 && random.below(2) === 0)
-      ruin.empty(random.pick(garage.rounds), waiting);
-    if ((garage.kinds.length > 1 || plan.rules.homes) && this.happens(CHANCES.changeVehicle))
+    if (isCluster && vehicles.rounds.length > 0 && random.below(2) === 0)
+      ruin.empty(random.pick(vehicles.rounds), waiting);
+    if ((vehicles.kinds.length > 1 || plan.rules.homes) && this.happens(CHANCES.changeVehicle))
       ruin.changeVehicle(waiting);
     if (isRetrying && !isCluster) this.addUnserved(seed, waiting);
     this.sort(waiting);
@@ -130,7 +130,8 @@ export class RuinAndRecreate {
     const { plan, random, insertion } = this;
     const waiting = [...plan.unserved];
     this.ruin.removeStrings(random.pick(random.below(2) === 0 ? plan.unserved : plan.jobs), waiting);
-    if (plan.garage.kinds.length > 1 && this.happens(CHANCES.changeVehicle)) this.ruin.changeVehicle(waiting);
+    if (plan.vehicles.kinds.length > 1 && this.happens(CHANCES.changeVehicle))
+      this.ruin.changeVehicle(waiting);
     this.sort(waiting);
     insertion.faultPrice = Infinity;
     insertion.blinkInterval = BLINK_INTERVAL;
@@ -147,22 +148,22 @@ export class RuinAndRecreate {
    */
   insert(job: number, greed: number): boolean {
     const { plan, insertion } = this;
-    const { garage, rules, roundOf } = plan;
-    const most = greed === Infinity ? Infinity : greed * plan.prices.generosity * rules.prizeOf(job);
+    const { vehicles, rules, roundOf } = plan;
+    const most = greed === Infinity ? Infinity : greed * plan.prices.prizeFactor * rules.prizeOf(job);
     insertion.begin(job, most);
     const neighbours = this.neighbours[job];
     for (let index = 0, asked = Math.min(neighbours.length, NEIGHBOURS_TO_ASK); index < asked; index++) {
       const round = roundOf[neighbours[index]];
       if (round) insertion.consider(round);
     }
-    if (rules.homes && rules.homes[job] >= 0) insertion.consider(garage.rounds[rules.homes[job]]);
+    if (rules.homes && rules.homes[job] >= 0) insertion.consider(vehicles.rounds[rules.homes[job]]);
     const isEverywhere = this.isFew || rules.partners || plan.prices.overtime > 0;
     if ((isEverywhere && plan.used <= FEW_STOPS) || (!insertion.round && most === Infinity)) {
-      for (const round of garage.rounds) if (round.isUsed) insertion.consider(round);
+      for (const round of vehicles.rounds) if (round.isUsed) insertion.consider(round);
     } else for (const round of plan.touched) if (round.isUsed) insertion.consider(round);
     if (plan.mayOpen()) {
-      for (const kind of garage.kinds) {
-        const idle = garage.idle(kind);
+      for (const kind of vehicles.kinds) {
+        const idle = vehicles.idle(kind);
         if (idle) insertion.consider(idle);
       }
     }
@@ -172,7 +173,7 @@ export class RuinAndRecreate {
   /** Starts a round with a job whatever that costs, as its neighbours may make it pay. */
   private open(job: number): boolean {
     const { plan, insertion } = this;
-    const idle = plan.garage.anyIdle(this.random);
+    const idle = plan.vehicles.anyIdle(this.random);
     insertion.begin(job, Infinity);
     if (idle) insertion.consider(idle);
     return insertion.finish();
@@ -224,7 +225,7 @@ export class RuinAndRecreate {
         while (plan.prices.faultsOf(round) > 0 && dropWorst(plan, round, this.random));
       if (this.hasPrizes && !(this.isFew && this.happens(CHANCES.overpay))) dropUnprofitable(plan, round);
       if (this.hasReloads) dropReloads(plan, round);
-      if (plan.garage.kinds.length > 1 && plan.rules.hasPlainLoads && round.size > 0) refit(plan, round);
+      if (plan.vehicles.kinds.length > 1 && plan.rules.hasPlainLoads && round.size > 0) refit(plan, round);
     }
   }
 }

@@ -59,11 +59,12 @@ export class Ruin {
   /** Moves a ruined round to another vehicle, and takes out what does not suit that one. */
   changeVehicle(waiting: number[]): void {
     const { plan, random } = this;
-    const { garage, touched } = plan;
+    const { vehicles, touched } = plan;
     if (touched.length === 0) return;
     const round = random.pick(touched);
     const choice = random.below(3);
-    const other = choice === 0 ? garage.anyIdle(random) : random.pick(choice === 1 ? touched : garage.rounds);
+    const other =
+      choice === 0 ? vehicles.anyIdle(random) : random.pick(choice === 1 ? touched : vehicles.rounds);
     if (!other || !this.maySuit(round, other) || !this.maySuit(other, round)) return;
     if (!swapVehicles(plan, round, other)) return;
     for (const changed of [round, other]) {

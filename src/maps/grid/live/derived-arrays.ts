@@ -1,9 +1,9 @@
 import type { Journal } from '../../map-kind.js';
-import { JumpRules } from '../jps/jump-rules.js';
-import { type Box, bitOf, EAST, type Layout, legalStepTable, lowestBit, SOUTH } from '../layers/geometry.js';
-import { type CellArrays, costMask, type GridArrays } from '../layers/grid-data.js';
-import { linkListsOf } from '../layers/passages.js';
-import { ScanLines } from '../layers/scan-lines.js';
+import { type Box, bitOf, EAST, type Layout, legalStepTable, lowestBit, SOUTH } from '../arrays/geometry.js';
+import { type CellArrays, costMask, type GridArrays } from '../arrays/grid-data.js';
+import { JumpRules } from '../arrays/jump-rules.js';
+import { linkListsOf } from '../arrays/links.js';
+import { ScanLines } from '../arrays/scan-lines.js';
 import type { GridRules } from '../model/grid-parts.js';
 
 /** From this many rows on, one range that spans a box takes less time to journal than a range for each row. */
@@ -13,16 +13,16 @@ const WIDEST_SPAN = 16;
 /** So many stops are written at once, which keeps a run a small integer. */
 const RUN_BITS = 30;
 
-/** Keeps a grid's `steps`, `stops` and `level` in step with its walls and costs. */
-export class DerivedLayers {
+/** Keeps a grid's `steps`, `stops` and `uniform` in step with its walls and costs. */
+export class DerivedArrays {
   readonly scanLines: ScanLines;
   private readonly layout: Layout;
   private readonly legalSteps: Uint8Array;
   private readonly jumpRules: JumpRules;
-  /** `stops` as it would be if every cell were level, so that a change of costs needs no look at the walls. */
+  /** `stops` as it would be if every cell were uniform, so that a change of costs needs no look at the walls. */
   private readonly wallStops: Int32Array;
-  /** How many cells are not `level`. */
-  oddCells = 0;
+  /** How many cells are not `uniform`. */
+  nonUniformCells = 0;
 
   constructor(layout: Layout, { moves, corners }: Pick<GridRules, 'moves' | 'corners'>) {
     this.layout = layout;
@@ -34,28 +34,28 @@ export class DerivedLayers {
 
   /** Follows a change of the walls or barriers in `box`. */
   update(arrays: GridArrays, box: Box, journal: Journal): void {
-    // A cell's steps and level depend on its neighbours, and its stops on its neighbours' steps.
+    // A cell's steps and uniformity depend on its neighbours, and its stops on its neighbours' steps.
     const stepBox = this.layout.around(box, 1);
     const stopBox = this.layout.around(box, 2);
     this.touchCells('steps', stepBox, journal);
-    if (arrays.level.length > 1) this.touchCells('level', stepBox, journal);
+    if (arrays.uniform.length > 1) this.touchCells('uniform', stepBox, journal);
     this.touchStops(stopBox, journal);
     this.writeSteps(arrays, stepBox);
-    this.writeLevel(arrays, stepBox);
+    this.writeUniform(arrays, stepBox);
     this.writeStops(arrays, stopBox);
   }
 
   /** Follows a change of the costs or links in `box`. */
-  updateLevel(arrays: GridArrays, box: Box, journal: Journal): void {
-    const levelBox = this.layout.around(box, 1);
-    this.touchCells('level', levelBox, journal);
-    this.touchStops(levelBox, journal);
-    this.writeLevel(arrays, levelBox);
+  updateUniform(arrays: GridArrays, box: Box, journal: Journal): void {
+    const uniformBox = this.layout.around(box, 1);
+    this.touchCells('uniform', uniformBox, journal);
+    this.touchStops(uniformBox, journal);
+    this.writeUniform(arrays, uniformBox);
   }
 
-  /** Also sets the stops of the cells whose level changes. */
-  writeLevel(arrays: GridArrays, box: Box): void {
-    if (arrays.level.length === 1) return;
+  /** Also sets the stops of the cells whose uniformity changes. */
+  writeUniform(arrays: GridArrays, box: Box): void {
+    if (arrays.uniform.length === 1) return;
     const { layout } = this;
     const linkSources = linkListsOf(arrays).from;
     const hasPassages = arrays.barred.length > 0 || linkSources.size > 0;
@@ -63,21 +63,21 @@ export class DerivedLayers {
     for (let y = box.top; y <= box.bottom; y++) {
       const first = layout.cellAt(box.left, y);
       const end = layout.cellAt(box.right, y) + 1;
-      if (!this.writeLevelRow(arrays, first, end, hasPassages ? linkSources : undefined)) continue;
+      if (!this.writeUniformRow(arrays, first, end, hasPassages ? linkSources : undefined)) continue;
       top = Math.min(top, y);
       bottom = y;
     }
-    if (bottom >= 0) this.writeLevelStops(arrays, { ...box, top, bottom });
+    if (bottom >= 0) this.writeUniformStops(arrays, { ...box, top, bottom });
   }
 
-  /** True if a level changed. `linkSources` is missing on a grid with neither links nor barriers. */
-  private writeLevelRow(
+  /** True if a cell's uniformity changed. `linkSources` is missing on a grid with neither links nor barriers. */
+  private writeUniformRow(
     arrays: GridArrays,
     first: number,
     end: number,
     linkSources: { has(cell: number): boolean } | undefined,
   ): boolean {
-    const { level, open, costs } = arrays;
+    const { uniform, open, costs } = arrays;
     const { stride } = this.layout;
     const mask = costMask(costs);
     let gained = 0;
@@ -99,25 +99,25 @@ export class DerivedLayers {
       }
       if (linkSources !== undefined && (this.isNearBarrier(arrays, cell) || linkSources.has(cell)))
         value = 1 - open[cell];
-      const change = level[cell] - value;
+      const change = uniform[cell] - value;
       gained = (gained + change) | 0;
       changes |= change;
-      level[cell] = value;
+      uniform[cell] = value;
       cost = costAhead;
     }
-    this.oddCells += gained;
+    this.nonUniformCells += gained;
     return changes !== 0;
   }
 
   /** Line by line. Opposite rays pass the same cells, so one reading of them serves both. */
-  private writeLevelStops(arrays: CellArrays, { left, top, right, bottom }: Box): void {
+  private writeUniformStops(arrays: CellArrays, { left, top, right, bottom }: Box): void {
     for (let x = left; x <= right; x++) this.writeLineStops(arrays, SOUTH, x, top, bottom - top + 1);
     if ((this.jumpRules.rays & bitOf(EAST)) === 0) return;
     for (let y = top; y <= bottom; y++) this.writeLineStops(arrays, EAST, left, y, right - left + 1);
   }
 
   private writeLineStops(
-    { level, stops }: CellArrays,
+    { uniform, stops }: CellArrays,
     direction: number,
     x: number,
     y: number,
@@ -129,24 +129,24 @@ export class DerivedLayers {
     let cell = this.layout.cellAt(x, y);
     for (let done = 0; done < length; done += RUN_BITS) {
       const count = Math.min(RUN_BITS, length - done);
-      let levels = 0;
+      let flags = 0;
       for (let step = 0; step < count; step++, cell = (cell + offset) | 0)
-        levels = (levels << 1) | level[cell];
-      this.writeRun(stops, backward - done - count + 1, count, levels);
-      this.writeRun(stops, forward + done, count, reversed(levels) >> (32 - count));
+        flags = (flags << 1) | uniform[cell];
+      this.writeRun(stops, backward - done - count + 1, count, flags);
+      this.writeRun(stops, forward + done, count, reversed(flags) >> (32 - count));
     }
   }
 
-  /** Sets `count` stops from `bit` on, given their cells' levels from the lowest bit up. */
-  private writeRun(stops: Int32Array, bit: number, count: number, levels: number): void {
+  /** Sets `count` stops from `bit` on, given their cells' `uniform` flags from the lowest bit up. */
+  private writeRun(stops: Int32Array, bit: number, count: number, flags: number): void {
     const { wallStops } = this;
     const run = (1 << count) - 1;
     const word = bit >> 5;
     const shift = bit & 31;
-    stops[word] = (stops[word] | (run << shift)) ^ (((levels & run) << shift) & ~wallStops[word]);
+    stops[word] = (stops[word] | (run << shift)) ^ (((flags & run) << shift) & ~wallStops[word]);
     if (shift + count <= 32) return;
     const rest = 32 - shift;
-    stops[word + 1] = (stops[word + 1] | (run >> rest)) ^ (((levels & run) >> rest) & ~wallStops[word + 1]);
+    stops[word + 1] = (stops[word + 1] | (run >> rest)) ^ (((flags & run) >> rest) & ~wallStops[word + 1]);
   }
 
   /** Spelled out, since this is the hottest part of following a layer. */
@@ -183,7 +183,7 @@ export class DerivedLayers {
     return down >= ROWS_TO_SPAN && width <= WIDEST_SPAN * across && height <= WIDEST_SPAN * down;
   }
 
-  private touchCells(name: 'steps' | 'level', box: Box, journal: Journal): void {
+  private touchCells(name: 'steps' | 'uniform', box: Box, journal: Journal): void {
     const { layout } = this;
     const rows = this.suitsSpan(box) ? box.bottom - box.top + 1 : 1;
     for (let y = box.top; y <= box.bottom; y += rows)
@@ -212,10 +212,10 @@ export class DerivedLayers {
     }
   }
 
-  /** Needs the steps and levels to be right. Returns how many forced turns the box holds. */
-  writeStops({ open, steps, stops, level }: CellArrays, { left, top, right, bottom }: Box): number {
+  /** Needs the steps and `uniform` to be right. Returns how many forced turns the box holds. */
+  writeStops({ open, steps, stops, uniform }: CellArrays, { left, top, right, bottom }: Box): number {
     const { layout, scanLines, jumpRules, wallStops } = this;
-    const levelMask = costMask(level);
+    const uniformMask = costMask(uniform);
     let forcedTurns = 0;
     for (let rays = jumpRules.rays; rays !== 0; rays &= rays - 1) {
       const direction = lowestBit(rays);
@@ -229,7 +229,7 @@ export class DerivedLayers {
           if (forced) forcedTurns++;
           if (forced || open[cell] === 0) wallStops[bit >> 5] |= 1 << bit;
           else wallStops[bit >> 5] &= ~(1 << bit);
-          if (forced || (open[cell] & level[cell & levelMask]) === 0) stops[bit >> 5] |= 1 << bit;
+          if (forced || (open[cell] & uniform[cell & uniformMask]) === 0) stops[bit >> 5] |= 1 << bit;
           else stops[bit >> 5] &= ~(1 << bit);
         }
       }

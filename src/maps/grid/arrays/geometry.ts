@@ -1,4 +1,4 @@
-import type { Corners, Moves, Stagger } from '../model/types.js';
+import type { Corners, Moves, Stagger } from '../types.js';
 import { hexagonDirections } from './hexagons.js';
 
 export const MOVES: readonly Moves[] = [4, 6, 8];

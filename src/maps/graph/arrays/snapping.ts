@@ -4,7 +4,7 @@ import { cosineOfDegrees } from '../../../core/trigonometry.js';
 import { PLACE_NUMBERS, type Query } from '../../query.js';
 import { edgesLike, nodesLike, originalNode, PARTED } from '../turns/copies.js';
 import type { GraphFacts, Network } from './network.js';
-import { NO_SCRAP } from './scraps.js';
+import { IN_NETWORK } from './small-components.js';
 
 /** A point this near an edge is meant to be on it, even where stopping is not allowed. */
 const ON_EDGE_METRES = 0.5;
@@ -22,18 +22,18 @@ export interface Snap {
   readonly hop: number;
 }
 
-/** The two ways in which a place can join the graph. They are one list unless it is a point on a scrap of street. */
+/** The two ways in which a place can join the graph. They are one list unless it is a point on a small component. */
 export interface Footing {
   /** On the nearest edge. */
   readonly own: Snap[];
   /** On the nearest street from which it can get somewhere. */
   readonly joined: Snap[];
-  readonly scrap: number;
+  readonly component: number;
 }
 
-/** A place stays on its scrap if the other end of its trip is there too. */
-export function snapsFacing({ own, joined, scrap }: Footing, others: readonly Footing[]): Snap[] {
-  return own === joined || others.some((other) => other.scrap === scrap) ? own : joined;
+/** A place stays on its small component if the other end of its trip is there too. */
+export function snapsFacing({ own, joined, component }: Footing, others: readonly Footing[]): Snap[] {
+  return own === joined || others.some((other) => other.component === component) ? own : joined;
 }
 
 /** A node where a search begins or ends, and the cost between it and its snap. */
@@ -105,19 +105,20 @@ export class Snapping {
 
   footingAt(values: Float64Array, start: number, reach: number = this.facts.snapDistance): Footing {
     const own = this.snapsAt(values, start, reach);
-    const { scraps } = this.network;
-    if (scraps.length === 0 || own.length === 0) return { own, joined: own, scrap: NO_SCRAP };
-    const scrap = own.reduce(
-      (least, { edge, node }) => Math.min(least, edge === AT_NODE ? scraps[node] : this.scrapOf(edge)),
+    const { smallComponents } = this.network;
+    if (smallComponents.length === 0 || own.length === 0) return { own, joined: own, component: IN_NETWORK };
+    const component = own.reduce(
+      (least, { edge, node }) =>
+        Math.min(least, edge === AT_NODE ? smallComponents[node] : this.componentOf(edge)),
       Infinity,
     );
-    if (scrap === NO_SCRAP || Number.isNaN(values[start + 1])) return { own, joined: own, scrap };
+    if (component === IN_NETWORK || Number.isNaN(values[start + 1])) return { own, joined: own, component };
     const joined = this.nearest(
       values[start],
       values[start + 1],
-      (edge) => this.allowsStops(edge) && this.scrapOf(edge) === NO_SCRAP,
+      (edge) => this.allowsStops(edge) && this.componentOf(edge) === IN_NETWORK,
     );
-    return { own, joined: joined[0]?.hop <= reach ? joined : own, scrap };
+    return { own, joined: joined[0]?.hop <= reach ? joined : own, component };
   }
 
   /** With `snapStart`, a start that has only closed edges at hand joins the nearest open one, however far. */
@@ -145,8 +146,8 @@ export class Snapping {
     return !this.network.noStopping[edge];
   }
 
-  private scrapOf(edge: number): number {
-    return this.network.scraps[this.facts.nodes + edge];
+  private componentOf(edge: number): number {
+    return this.network.smallComponents[this.facts.nodes + edge];
   }
 
   positionOf({ edge, share, node }: Snap): number[] {

@@ -1,6 +1,6 @@
 // To a unit that covers size × size cells, a grid is one on which its top left cell moves alone: every wall,
 // barrier and cost reaches size − 1 cells farther up and to the left.
-import type { Box, Layout } from '../layers/geometry.js';
+import type { Box, Layout } from '../arrays/geometry.js';
 import { sizeOf } from '../model/areas.js';
 
 /** The cells that a unit covers from some place in the box. */

@@ -1,6 +1,6 @@
-import * as geometry from '../layers/geometry.js';
-import { NORTH, SOUTH } from '../layers/geometry.js';
-import type { Corners, Moves } from '../model/types.js';
+import type { Corners, Moves } from '../types.js';
+import * as geometry from './geometry.js';
+import { NORTH, SOUTH } from './geometry.js';
 
 const { bitOf, DIRECTIONS } = geometry;
 

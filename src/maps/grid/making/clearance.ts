@@ -1,9 +1,9 @@
 import { checkFinite } from '../../../core/checks.js';
 import { inputError } from '../../../core/errors.js';
 import { squared } from '../../exact-math.js';
-import { openGrid } from '../live/live-grid.js';
-import { boxOfArea } from './areas.js';
-import { GridMap } from './grid-map.js';
+import { openGrid } from '../live-grid.js';
+import { boxOfArea } from '../model/areas.js';
+import { GridMap } from '../model/grid-map.js';
 
 /** The grid with a wall in every cell whose centre is less than `radius`, in world units, from a wall. */
 export function withClearance(map: GridMap, radius: unknown): GridMap {

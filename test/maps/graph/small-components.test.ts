@@ -27,7 +27,7 @@ test.each([
   ['to a stub', at(0, 0), at(5, 2), 5],
   ['out of a trap', at(20, 2), at(0, 0), 20],
   ['into a trap', at(0, 0), at(20, 2), 20],
-  ['between scraps', at(5, 2), at(20, 2), 15],
+  ['between small components', at(5, 2), at(20, 2), 15],
   ['within a trap', at(20, 1), at(20, 2), 1],
   ['against a trap', at(20, 2), at(20, 1), Infinity],
   ['from a node of the same stub', 'stub', at(5, 2), 1],
@@ -52,7 +52,7 @@ test.each([{ streets: false }, { geographic: false }, { snapDistance: 100 }])(
   },
 );
 
-test('a round is unbroken where two stops share a scrap', async () => {
+test('a round is unbroken where two stops share a small component', async () => {
   const planner = await plannerFor(town());
   const stops = [{ at: at(4.5, 2) }, { at: at(5.5, 2) }];
   const {

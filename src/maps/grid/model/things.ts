@@ -2,12 +2,12 @@
 import { checkFields, checkList } from '../../../core/checks.js';
 import { expected, inputError, show } from '../../../core/errors.js';
 import { checkName } from '../../profiles.js';
-import { checkBarrier, checkLink } from '../layers/passages.js';
-import { boxOfArea, checkArea } from '../model/areas.js';
-import type { GridCells, GridParts } from '../model/grid-parts.js';
-import type { Placement } from '../model/placement.js';
-import type { TagTable } from '../model/tags.js';
-import type { Area, Barrier, Link, Thing, ThingId } from '../model/types.js';
+import type { Area, Barrier, Link, Thing, ThingId } from '../types.js';
+import { boxOfArea, checkArea } from './areas.js';
+import type { GridCells, GridParts } from './grid-parts.js';
+import { checkBarrier, checkLink } from './passages.js';
+import type { Placement } from './placement.js';
+import type { TagTable } from './tags.js';
 
 const MOST_THINGS = 1_000_000;
 const SHAPES = ['area', 'link', 'barrier'];

@@ -1,6 +1,6 @@
-import { type Box, bitOf, directionOf } from '../layers/geometry.js';
-import { followLine, Line, obstacleAhead } from '../layers/line.js';
-import type { Movement } from '../layers/movement.js';
+import { type Box, bitOf, directionOf } from '../arrays/geometry.js';
+import { followLine, Line, obstacleAhead } from '../arrays/line.js';
+import type { Movement } from '../arrays/movement.js';
 import { BY_LINK, type GridPath, packPoint, pointX, pointY } from '../model/grid-path.js';
 
 const ALL_SIDES = 0b1111;

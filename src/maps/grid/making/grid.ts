@@ -2,15 +2,15 @@ import { checkChoice, checkList } from '../../../core/checks.js';
 import { checking, conflict } from '../../../core/errors.js';
 import { checkMapFields } from '../../map-file.js';
 import { ProfileTable } from '../../profiles.js';
-import { MOVES } from '../layers/geometry.js';
-import { checkBarrier, checkLink } from '../layers/passages.js';
-import { openGrid } from '../live/live-grid.js';
-import { checkThings } from '../world/things.js';
-import { readCells, readLayers } from './cells.js';
-import { GridMap } from './grid-map.js';
-import { PLACEMENT_FIELDS, Placement } from './placement.js';
-import { TagTable } from './tags.js';
-import { CORNERS, type GridOptions } from './types.js';
+import { MOVES } from '../arrays/geometry.js';
+import { openGrid } from '../live-grid.js';
+import { readCells, readLayers } from '../model/cells.js';
+import { GridMap } from '../model/grid-map.js';
+import { checkBarrier, checkLink } from '../model/passages.js';
+import { PLACEMENT_FIELDS, Placement } from '../model/placement.js';
+import { TagTable } from '../model/tags.js';
+import { checkThings } from '../model/things.js';
+import { CORNERS, type GridOptions } from '../types.js';
 
 const FIELDS = [
   'rows',

@@ -1,7 +1,7 @@
 import type { MapView } from '../../map-kind.js';
-import type { Corners, Moves, Stagger } from '../model/types.js';
+import type { Corners, Moves, Stagger } from '../types.js';
 import type { Box } from './geometry.js';
-import type { PassageArrays } from './passages.js';
+import type { PassageArrays } from './links.js';
 
 /** The arrays that edits change, indexed by the cell numbers of `Layout`. */
 export type CellArrays = {
@@ -10,10 +10,10 @@ export type CellArrays = {
   /** The cost of entering each cell, kept under walls too. Just `[1]` while every cell costs 1. */
   costs: Float64Array;
   /**
-   * 0 for an odd cell: an open one that a link leaves, or that has a barrier or an open cell of another cost
+   * 0 for a non-uniform cell: an open one that a link leaves, or that has a barrier or an open cell of another cost
    * beside it. Jumps stop there. Just `[1]` while there are no costs, barriers or links.
    */
-  level: Uint8Array;
+  uniform: Uint8Array;
   /** The set of directions in which a step from each cell is legal. */
   steps: Uint8Array;
   /** Where straight scans stop; see `ScanLines`. */
@@ -21,7 +21,7 @@ export type CellArrays = {
   /** For each cluster, the last version that edited it. */
   editedAt: Int32Array;
   /** Costs that no edit of a layer goes below, on which landmarks are measured. Empty until there is such an edit. */
-  floor: Float64Array;
+  baseCosts: Float64Array;
 };
 
 export type GridArrays = CellArrays & PassageArrays;
@@ -51,8 +51,8 @@ export interface GridFacts {
   readonly usualCost: number;
   /** These hold every open cell that costs less than usual. */
   readonly cheapBoxes: readonly Box[];
-  /** How many cells are not `level`. */
-  readonly oddCells: number;
+  /** How many cells are not `uniform`. */
+  readonly nonUniformCells: number;
   /** Whether walls are so scattered that scanning for jumps is slower than A*. */
   readonly isCluttered: boolean;
   /** Whether it has square cells, and neither barriers nor links. */
@@ -65,23 +65,23 @@ export interface GridFacts {
 export type GridView = MapView<GridFacts, GridArrays>;
 
 /** The grid as its landmarks see it. */
-export function floorOf(view: GridView): GridView {
+export function withBaseCosts(view: GridView): GridView {
   const { arrays, facts } = view;
-  if (arrays.floor.length === 0) return view;
-  return { ...view, arrays: { ...arrays, costs: arrays.floor }, facts: { ...facts, uniformCost: 0 } };
+  if (arrays.baseCosts.length === 0) return view;
+  return { ...view, arrays: { ...arrays, costs: arrays.baseCosts }, facts: { ...facts, uniformCost: 0 } };
 }
 
-/** Up to these shares of odd cells, jump search beats the hierarchy, and A*. */
-const MOST_ODD = { forJumpsAlone: 0.01, forJumps: 0.15 };
+/** Up to these shares of non-uniform cells, jump search beats the hierarchy, and A*. */
+const MOST_NON_UNIFORM = { forJumpsAlone: 0.01, forJumps: 0.15 };
 
 /** Whether jump search is the best method, so that no larger index is of use. */
-export function isMostlyPlain({ stagger, oddCells, openCells }: GridFacts): boolean {
-  return !stagger && oddCells <= MOST_ODD.forJumpsAlone * openCells;
+export function isMostlyPlain({ stagger, nonUniformCells, openCells }: GridFacts): boolean {
+  return !stagger && nonUniformCells <= MOST_NON_UNIFORM.forJumpsAlone * openCells;
 }
 
 /** Whether jump search is the best method while there is no hierarchy. */
-export function suitsJumps({ stagger, oddCells, openCells }: GridFacts): boolean {
-  return !stagger && oddCells <= MOST_ODD.forJumps * openCells;
+export function suitsJumps({ stagger, nonUniformCells, openCells }: GridFacts): boolean {
+  return !stagger && nonUniformCells <= MOST_NON_UNIFORM.forJumps * openCells;
 }
 
 /** `costs[cell & costMask(costs)]` is a cell's cost, whether or not the array is the short one. */

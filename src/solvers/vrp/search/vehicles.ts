@@ -13,7 +13,7 @@ export interface Kind {
 }
 
 /** Hands out vehicles. A round is made for one only when all that are like it are in use. */
-export class Garage {
+export class Vehicles {
   /** Those of the earlier plan come first, in its order. */
   readonly rounds: Round[] = [];
   readonly kinds: Kind[];

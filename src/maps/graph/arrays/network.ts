@@ -26,8 +26,8 @@ export type FixedArrays = Copies & {
   tree: Uint8Array;
   /** 1 for each original edge that points beside it avoid. Empty where there are none. */
   noStopping: Uint8Array;
-  /** The scrap of street that each node is on, and then each edge. Empty where there are none. */
-  scraps: Int32Array;
+  /** The small component that each node is on, and then each edge. Empty where there are none. */
+  smallComponents: Int32Array;
 };
 
 /** `Infinity` while blocked. */

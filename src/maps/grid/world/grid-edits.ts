@@ -2,13 +2,13 @@ import type { Fields } from '../../../core/checks.js';
 import { conflict, inputError, show } from '../../../core/errors.js';
 import { checkAction } from '../../map-file.js';
 import type { EditCheck } from '../../map-kind.js';
-import type { Box } from '../layers/geometry.js';
+import type { Box } from '../arrays/geometry.js';
 import { checkArea, sizeOf } from '../model/areas.js';
 import { checkCost, checkLayerName, readCosts, readLayer } from '../model/cells.js';
 import type { GridRules } from '../model/grid-parts.js';
 import type { Placement } from '../model/placement.js';
-import type { Thing, ThingId } from '../model/types.js';
-import { checkThing, checkThingCount, checkThingId, repeatedId } from '../world/things.js';
+import { checkThing, checkThingCount, checkThingId, repeatedId } from '../model/things.js';
+import type { Thing, ThingId } from '../types.js';
 
 /** One step of an edit. Its lists run row by row through the box, and are copies. */
 export type CheckedEdit =

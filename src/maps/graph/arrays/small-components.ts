@@ -1,11 +1,11 @@
-// Street data is full of scraps: stubs that join nothing, and one-way streets cut off by the edge of the map.
+// Street data is full of small components: stubs that join nothing, and one-way streets cut off by the edge of the map.
 
 import { allocate } from '../../../core/arrays.js';
 import { flatten, join } from '../../../core/structures/disjoint-sets.js';
 import { type Copies, originalEdge, originalNode } from '../turns/copies.js';
 import { distanceInSpace, type FixedArrays } from './network.js';
 
-export const NO_SCRAP = -1;
+export const IN_NETWORK = -1;
 /** A strongly connected part is a network in its own right with this share of the largest's length, or these metres. */
 const LEAST_SHARE = 1 / 3;
 const LEAST_METRES = 5000;
@@ -40,10 +40,10 @@ function strongParts({ starts, heads }: Streets, nodes: number): Int32Array {
 }
 
 /**
- * For each node and then each edge, the scrap that it is on, or `NO_SCRAP`. Empty if there is no network to join instead. Blocked
+ * For each node and then each edge, the small component that it is on, or `IN_NETWORK`. Empty if there is no network to join instead. Blocked
  * edges count as open, so that closing a street does not move an address to the far side of the closure.
  */
-export function labelScraps(streets: Streets, nodes: number): Int32Array {
+export function labelSmallComponents(streets: Streets, nodes: number): Int32Array {
   const { ends, space } = streets;
   const parts = strongParts(streets, nodes);
   const lengths = new Float64Array(nodes);
@@ -58,7 +58,7 @@ export function labelScraps(streets: Streets, nodes: number): Int32Array {
   const isJoined = new Uint8Array(nodes);
   for (let node = 0; node < nodes; node++)
     if (lengths[parts[node]] >= least) isJoined[originalNode(streets, node)] = 1;
-  const isScrap = (node: number): boolean => !isJoined[originalNode(streets, node)];
+  const isSmall = (node: number): boolean => !isJoined[originalNode(streets, node)];
   // Bans may leave no way into an edge, or out of it, although both of its ends are on the network.
   const edges = ends.length / 2;
   const isEdgeJoined = new Uint8Array(edges);
@@ -67,18 +67,18 @@ export function labelScraps(streets: Streets, nodes: number): Int32Array {
     if (part === parts[ends[2 * edge + 1]] && lengths[part] >= least)
       isEdgeJoined[originalEdge(streets, edge)] = 1;
   }
-  const isScrapEdge = (edge: number): boolean => !isEdgeJoined[originalEdge(streets, edge)];
-  if (!parts.some((_, node) => isScrap(node)) && !isEdgeJoined.some((_, edge) => isScrapEdge(edge)))
+  const isSmallEdge = (edge: number): boolean => !isEdgeJoined[originalEdge(streets, edge)];
+  if (!parts.some((_, node) => isSmall(node)) && !isEdgeJoined.some((_, edge) => isSmallEdge(edge)))
     return allocate(Int32Array, 0);
-  const scraps = allocate(Int32Array, nodes + edges);
-  for (let node = 0; node < nodes; node++) scraps[node] = originalNode(streets, node);
+  const smallComponents = allocate(Int32Array, nodes + edges);
+  for (let node = 0; node < nodes; node++) smallComponents[node] = originalNode(streets, node);
   for (let end = 0; end < ends.length; end += 2)
-    if (isScrap(ends[end]) && isScrap(ends[end + 1])) join(scraps, ends[end], ends[end + 1]);
-  flatten(scraps, 0, nodes);
-  for (let node = 0; node < nodes; node++) if (!isScrap(node)) scraps[node] = NO_SCRAP;
+    if (isSmall(ends[end]) && isSmall(ends[end + 1])) join(smallComponents, ends[end], ends[end + 1]);
+  flatten(smallComponents, 0, nodes);
+  for (let node = 0; node < nodes; node++) if (!isSmall(node)) smallComponents[node] = IN_NETWORK;
   for (let edge = 0; edge < edges; edge++) {
-    const ofEnds = Math.max(scraps[ends[2 * edge]], scraps[ends[2 * edge + 1]]);
-    scraps[nodes + edge] = ofEnds === NO_SCRAP && isScrapEdge(edge) ? nodes + edge : ofEnds;
+    const ofEnds = Math.max(smallComponents[ends[2 * edge]], smallComponents[ends[2 * edge + 1]]);
+    smallComponents[nodes + edge] = ofEnds === IN_NETWORK && isSmallEdge(edge) ? nodes + edge : ofEnds;
   }
-  return scraps;
+  return smallComponents;
 }

@@ -1,6 +1,6 @@
-import { openGrid } from '../live/live-grid.js';
-import { GridMap } from './grid-map.js';
-import type { Link } from './types.js';
+import { openGrid } from '../live-grid.js';
+import { GridMap } from '../model/grid-map.js';
+import type { Link } from '../types.js';
 
 /** The grid on which every route, by any profile, costs `factor` times as much. */
 export function withCostsTimes({ own: { cells, rules }, placement }: GridMap, factor: number): GridMap {

@@ -1,39 +1,40 @@
-import type { Arrays } from '../../../core/arrays.js';
-import { isList } from '../../../core/checks.js';
-import { expected, inputError } from '../../../core/errors.js';
-import type { NumberList } from '../../../core/structures/number-list.js';
-import { BYTES_PER_NODE } from '../../../core/structures/search-state.js';
-import { BASE_KEY } from '../../derivation.js';
-import { lengthOf } from '../../exact-math.js';
-import type { IndexPlan } from '../../index-definition.js';
-import type { Derivation, DerivedMap, EditCheck, Journal, LiveMap, Refusal } from '../../map-kind.js';
-import type { Settings } from '../../settings.js';
-import { gridIndexes, PORTAL_BYTES, PORTAL_INDEX } from '../indexes/definitions.js';
-import { type Box, Layout } from '../layers/geometry.js';
-import type { GridArrays, GridFacts, WorldArrays } from '../layers/grid-data.js';
-import { staggerFrom } from '../layers/hexagons.js';
-import { followLine, Line } from '../layers/line.js';
-import { Movement } from '../layers/movement.js';
-import { layOutPassages, type PassageArrays } from '../layers/passages.js';
-import { checkArea } from '../model/areas.js';
-import { GridField } from '../model/grid-field.js';
-import { GridMap, type GridTypes } from '../model/grid-map.js';
-import type { GridRules } from '../model/grid-parts.js';
-import { GridPath, pointX, pointY } from '../model/grid-path.js';
-import { checkGridSettings, crowdSizeFor } from '../model/grid-settings.js';
-import { checkCell, type Placement } from '../model/placement.js';
-import type { Cell, GridHit } from '../model/types.js';
-import { gridQuestions } from '../questions/grid-questions.js';
-import { Connectivity } from '../regions/connectivity.js';
-import type { Ground } from '../regions/region-map.js';
-import { arrivalBoxes, gapToBoxes, gapWithin, goalBoxes, refusalOf } from '../search/goals.js';
-import { reachesBox, startOf } from '../search/snap-start.js';
-import { Follower } from '../world/follower.js';
-import { ProfileLens } from '../world/profile-lens.js';
-import { World, type WorldChange, worldArraysOf } from '../world/world.js';
-import { isPathClear } from './grid-checks.js';
-import { checkGridEdits } from './grid-edits.js';
-import { PaddedGrid } from './padded-grid.js';
+import type { Arrays } from '../../core/arrays.js';
+import { isList } from '../../core/checks.js';
+import { expected, inputError } from '../../core/errors.js';
+import type { NumberList } from '../../core/structures/number-list.js';
+import { BYTES_PER_NODE } from '../../core/structures/search-state.js';
+import { BASE_KEY } from '../derivation.js';
+import { lengthOf } from '../exact-math.js';
+import type { IndexPlan } from '../index-definition.js';
+import type { Derivation, DerivedMap, EditCheck, Journal, LiveMap, Refusal } from '../map-kind.js';
+import type { Settings } from '../settings.js';
+import { type Box, Layout } from './arrays/geometry.js';
+import type { GridArrays, GridFacts, WorldArrays } from './arrays/grid-data.js';
+import { staggerFrom } from './arrays/hexagons.js';
+import { followLine, Line } from './arrays/line.js';
+import type { PassageArrays } from './arrays/links.js';
+import { Movement } from './arrays/movement.js';
+import { gridIndexes, PORTAL_BYTES, PORTAL_INDEX } from './indexes/definitions.js';
+import { PaddedGrid } from './live/padded-grid.js';
+import { checkArea } from './model/areas.js';
+import { GridField } from './model/grid-field.js';
+import { GridMap, type GridTypes } from './model/grid-map.js';
+import type { GridRules } from './model/grid-parts.js';
+import { GridPath, pointX, pointY } from './model/grid-path.js';
+import { checkGridSettings, crowdSizeFor } from './model/grid-settings.js';
+import { layOutPassages } from './model/passages.js';
+import { checkCell, type Placement } from './model/placement.js';
+import { isPathClear } from './questions/grid-checks.js';
+import { gridQuestions } from './questions/grid-questions.js';
+import { Connectivity } from './regions/connectivity.js';
+import type { Ground } from './regions/region-map.js';
+import { arrivalBoxes, gapToBoxes, gapWithin, goalBoxes, refusalOf } from './search/goals.js';
+import { reachesBox, startOf } from './search/snap-start.js';
+import type { Cell, GridHit } from './types.js';
+import { Follower } from './world/follower.js';
+import { checkGridEdits } from './world/grid-edits.js';
+import { ProfileLens } from './world/profile-lens.js';
+import { World, type WorldChange, worldArraysOf } from './world/world.js';
 
 /** What a worker's queues usually hold between searches. */
 const QUEUE_BYTES = 200_000;
@@ -264,8 +265,8 @@ class LiveGrid implements LiveMap<GridTypes> {
     const { linkEnds, linkCosts } = source;
     const barred =
       source.barred.length > 0 ? layout.pad(lens.barredIn(layout.whole), Uint8Array) : new Uint8Array(0);
-    const bare = { ...rules, barriers: [], links: [], things: [] };
-    const map = new LiveGrid(new GridMap(lens.cells(), bare, placement, openGrid), key, {
+    const ownRules = { ...rules, barriers: [], links: [], things: [] };
+    const map = new LiveGrid(new GridMap(lens.cells(), ownRules, placement, openGrid), key, {
       barred,
       linkEnds,
       linkCosts,
@@ -280,7 +281,7 @@ class LiveGrid implements LiveMap<GridTypes> {
         follower.follow(this.latestChanges, journal);
         map.takeUpEdits();
       },
-      hasHistory: () => follower.hasFloor,
+      hasHistory: () => follower.hasBaseCosts,
     };
   }
 }

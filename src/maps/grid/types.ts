@@ -1,4 +1,4 @@
-import type { Profiles, Wall } from '../../profiles.js';
+import type { Profiles, Wall } from '../profiles.js';
 
 /** A cell's column and row. */
 export type Cell = [x: number, y: number];

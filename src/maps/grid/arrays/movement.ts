@@ -1,6 +1,6 @@
 import { bitOf, DIRECTIONS, type Layout, legalStepTable, lowestBit } from './geometry.js';
 import type { GridArrays, GridFacts } from './grid-data.js';
-import { type LinkEnd, type LinkLists, linkListsOf } from './passages.js';
+import { type LinkEnd, type LinkLists, linkListsOf } from './links.js';
 
 const NO_LINKS: readonly LinkEnd[] = [];
 

@@ -6,7 +6,7 @@ import { midStreetUTurns, walksAlong } from '../turns/banned-walks.js';
 import { forAllEdges, originalNode } from '../turns/copies.js';
 import { type SplitGraph, splitJunctions, unsplit } from '../turns/split-junctions.js';
 import type { FixedArrays, Network } from './network.js';
-import { labelScraps } from './scraps.js';
+import { labelSmallComponents } from './small-components.js';
 
 /** Where the user's nodes go: `numbers[index]`, and back by `indexes[number]`. */
 export interface Numbering {
@@ -39,10 +39,15 @@ export function layOutNetwork(map: GraphMap, memoryLimit: number): { fixed: Fixe
     columns.lengths.length > 0 ? forAllEdges(copies, columns.lengths) : columns.lengths,
   );
   const streets = { ...listArcs(nodes, ends, oneWay), ...copies, ends, space };
-  const scraps = isStreets && isPlaced ? labelScraps(streets, nodes) : allocate(Int32Array, 0);
+  const smallComponents =
+    isStreets && isPlaced ? labelSmallComponents(streets, nodes) : allocate(Int32Array, 0);
   // A map of motorways alone has nothing else to join.
   const noStopping = shareableCopy(columns.noStopping.includes(0) ? columns.noStopping : new Uint8Array(0));
-  return { fixed: { ...streets, oneWay, lengths, positions, tree, noStopping, scraps }, numbers, indexes };
+  return {
+    fixed: { ...streets, oneWay, lengths, positions, tree, noStopping, smallComponents },
+    numbers,
+    indexes,
+  };
 }
 
 function withoutBannedWalks(

@@ -1,14 +1,14 @@
-import { giveWay } from '../../../core/give-way.js';
-import { Pace } from '../../../core/pace.js';
-import type { Steps } from '../../../core/steps.js';
-import type { NumberList } from '../../../core/structures/number-list.js';
-import { costOfRoute, isPlainSearch, PLACE_NUMBERS, type Query } from '../../query.js';
-import { STRAIGHT } from '../layers/geometry.js';
-import type { Router } from '../router.js';
-import { turningCosts } from '../turning/turning-costs.js';
-import { BestFirst, measureOf } from './best-first.js';
-import { advanceInSteps, cellsOf } from './field.js';
-import type { SearchContext } from './search-context.js';
+import { giveWay } from '../../core/give-way.js';
+import { Pace } from '../../core/pace.js';
+import type { Steps } from '../../core/steps.js';
+import type { NumberList } from '../../core/structures/number-list.js';
+import { costOfRoute, isPlainSearch, PLACE_NUMBERS, type Query } from '../query.js';
+import { STRAIGHT } from './arrays/geometry.js';
+import type { Router } from './router.js';
+import { BestFirst, measureOf } from './search/best-first.js';
+import { advanceInSteps, cellsOf } from './search/field.js';
+import type { SearchContext } from './search/search-context.js';
+import { turningCosts } from './turning/turning-costs.js';
 
 /** How many steps of a flood take as long as one expansion of a guided search. */
 const EXPANSION_WEIGHT = { jumps: 6, astar: 2, turning: 6 };

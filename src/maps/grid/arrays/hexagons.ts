@@ -1,5 +1,5 @@
 import { squared } from '../../exact-math.js';
-import type { Stagger } from '../model/types.js';
+import type { Stagger } from '../types.js';
 
 /** Rows or columns of hexagons interlock, and lie this share of a cell apart. */
 export const HEXAGON_PITCH = 0.75;
