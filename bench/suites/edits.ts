@@ -31,10 +31,11 @@ async function memoryOverTime(): Promise<Row[]> {
   const planner = await createPlanner(map, { workers: 2 });
   await planner.prepared();
   const rows: Row[] = [];
+  const batches: Promise<unknown>[] = [];
   for (let count = 1; count <= Math.max(...REPORTED_EDITS); count++) {
     planner.edit([count % 2 ? { block: nextCell() } : { open: [count % 1024, (7 * count) % 1024] }]);
     const batch = planner.routes([{ from: nextCell(), to: nextCell() }]);
-    if (count % 10 === 0) await batch;
+    if (batches.push(batch) === 10) await Promise.all(batches.splice(0));
     if (count % 500 === 0) await planner.prepared();
     if (!REPORTED_EDITS.includes(count)) continue;
     const { sharedBytes, requestBytes, scratchBytes } = planner.stats().memory;

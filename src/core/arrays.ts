@@ -54,6 +54,22 @@ export function bytesOf(arrays: Arrays): number {
   return Object.values(arrays).reduce((sum, array) => sum + array.buffer.byteLength, 0);
 }
 
+/** Unlike `bytesOf`, it does not depend on which spare buffers were reused. */
+export function usedBytesOf(arrays: Arrays): number {
+  return Object.values(arrays).reduce((sum, array) => sum + array.byteLength, 0);
+}
+
+/** Shareable arrays as long as `like`, with any contents, in the memory of `spare` where that is large enough. */
+export function allocateLike(like: Arrays, spare: Arrays = {}): Arrays {
+  const arrays = Object.entries(like).map(([name, array]) => {
+    const type = array.constructor as ArrayType<NumberArray>;
+    const buffer = spare[name]?.buffer;
+    const fits = buffer && buffer.byteLength >= array.byteLength;
+    return [name, fits ? new type(buffer, 0, array.length) : allocate(type, array.length)];
+  });
+  return Object.fromEntries(arrays);
+}
+
 /** A private copy with twice the room. */
 export function doubled<Kind extends NumberArray>(array: Kind): Kind {
   const type = array.constructor as ArrayType<Kind>;

@@ -13,3 +13,24 @@ export function giveWay(): void {
 export function setGiveWay(action: (() => void) | undefined): void {
   onGiveWay = action;
 }
+
+let stopAt = Infinity;
+let hasStopped = false;
+
+/** Whether a search is to stop short, since it would run for longer than the worker allows while an index is repaired. */
+export function mustStop(expectedMs = 0): boolean {
+  hasStopped ||= stopAt < Infinity && performance.now() + expectedMs > stopAt;
+  return hasStopped;
+}
+
+/** False if a search in `work` has stopped short, so that its answer is void. */
+export function finishesBy(deadline: number, work: () => void): boolean {
+  const [outerStopAt, outerHasStopped] = [stopAt, hasStopped];
+  stopAt = deadline;
+  hasStopped = false;
+  work();
+  const isFinished = !hasStopped;
+  stopAt = outerStopAt;
+  hasStopped = outerHasStopped;
+  return isFinished;
+}

@@ -1,9 +1,8 @@
 import type { Arrays } from '../core/arrays.js';
-import type { StaleIndex } from '../maps/index-definition.js';
+import { type CostChange, readChanges, type StaleIndex } from '../maps/index-definition.js';
 import type { Engine, Searcher } from '../maps/map-kind.js';
 import type { Resources } from '../pool/protocol.js';
-import { awaitRepair, FRAME_PATIENCE_MS, isRepaired } from './indexes/repair-progress.js';
-import type { SharedMap, SharedRepair, SharedView } from './job-kind.js';
+import { REPAIR, type SharedMap, type SharedRepair, type SharedView } from './job-kind.js';
 
 /** A worker's searcher for one version of a map. It takes up each index as soon as its repair is over. */
 export class AttachedView {
@@ -11,9 +10,8 @@ export class AttachedView {
   private readonly engine: Engine;
   private readonly resources: Resources;
   private attached: Searcher | undefined;
-  /** The repairs that the attached searcher lacks. */
+  /** The repairs that were not over when it last looked. */
   private pending: readonly SharedRepair[];
-  private patienceMs: number = FRAME_PATIENCE_MS;
 
   constructor(view: SharedView, engine: Engine, resources: Resources) {
     this.view = view;
@@ -26,10 +24,14 @@ export class AttachedView {
     return this.attached?.scratchBytes ?? 0;
   }
 
-  searcher(awaitsRepairs: boolean): Searcher {
-    for (const { progress, isShort } of this.pending) {
-      if (awaitsRepairs && isShort) this.patienceMs = awaitRepair(progress, this.patienceMs);
-      if (isRepaired(progress)) this.attached = undefined;
+  get awaitsRepair(): boolean {
+    return this.pending.length > 0 && !this.pending.every(isOver);
+  }
+
+  get searcher(): Searcher {
+    if (this.pending.length > 0 && this.pending.some(isOver)) {
+      this.pending = this.pending.filter((repair) => !isOver(repair));
+      this.attached = undefined;
     }
     this.attached ??= this.attach();
     return this.attached;
@@ -37,27 +39,36 @@ export class AttachedView {
 
   private attach(): Searcher {
     const { view, resources } = this;
-    this.pending = this.pending.filter(({ progress }) => !isRepaired(progress));
     const offers = { ...view.indexes };
-    for (const repair of view.repairs) {
-      if (!this.pending.includes(repair))
-        offers[repair.name] = { resource: repair.resource, changes: undefined };
-    }
+    for (const { name, resource, progress } of view.repairs)
+      if (resource && Atomics.load(progress, 0) === REPAIR.done)
+        offers[name] = { resource, changes: undefined };
     const indexes: Record<string, Arrays> = {};
     const staleIndexes: Record<string, StaleIndex> = {};
     for (const [name, { resource, changes }] of Object.entries(offers)) {
       const data = resources.get(resource) as Arrays;
-      if (changes) staleIndexes[name] = { data, changes };
+      if (changes) staleIndexes[name] = staleIndexOf(data, changes);
       else indexes[name] = data;
     }
-    return this.engine.attach({
-      facts: view.facts,
-      arrays: {
-        ...(resources.get(view.map) as SharedMap).fixed,
-        ...(resources.get(view.snapshot) as Arrays),
-      },
-      indexes,
-      staleIndexes,
-    });
+    const arrays = {
+      ...(resources.get(view.map) as SharedMap).fixed,
+      ...(resources.get(view.snapshot) as Arrays),
+    };
+    return this.engine.attach({ facts: view.facts, arrays, indexes, staleIndexes });
   }
+}
+
+function isOver({ progress }: SharedRepair): boolean {
+  return Atomics.load(progress, 0) >= REPAIR.done;
+}
+
+function staleIndexOf(data: Arrays, written: Float64Array): StaleIndex {
+  let changes: CostChange[] | undefined;
+  return {
+    data,
+    get changes(): CostChange[] {
+      changes ??= readChanges(written);
+      return changes;
+    },
+  };
 }

@@ -85,19 +85,23 @@ export function createCatalog(resources: Resources, lateCode: LateCode = 'go-wit
   }
 
   function open(kind: string, parameters: unknown): Runner | Promise<Runner> {
-    const { view: resource, awaitsRepairs = false } = parameters as JobParameters;
+    const { view: resource } = parameters as JobParameters;
     const map =
       resource === undefined
         ? undefined
         : (resources.get((resources.get(resource) as SharedView).map) as SharedMap);
     const start = (mapKind: MapKind | undefined, { job }: { job: JobKind }): Runner => {
       if (map && mapKind) engineOf(map, mapKind);
-      return job(parameters as never, () => {
+      const attached = (): AttachedView => {
         const view = resources.get(resource as number) as SharedView;
         // The job that builds the index reports a failure to load.
         if (!views.has(view)) loadFor(mapKind, { view: resource })?.catch(() => {});
-        return (views.get(view) ?? attach(view)).searcher(awaitsRepairs);
-      });
+        return views.get(view) ?? attach(view);
+      };
+      const runner = job(parameters as never, () => attached().searcher);
+      return kind === 'route'
+        ? Object.assign(runner, { awaitsRepair: () => attached().awaitsRepair })
+        : runner;
     };
     const [mapKind, jobKind] = [map && MAP_KINDS[map.kind](), JOB_KINDS[kind]()];
     const isFirst = lateCode === 'preload' && !hasOpened;

@@ -1,7 +1,5 @@
-import type { CostChange } from '../maps/index-definition.js';
 import type { Searcher } from '../maps/map-kind.js';
 import type { Runner } from '../pool/protocol.js';
-import type { RepairProgress } from './indexes/repair-progress.js';
 
 /**
  * A worker's side of a job kind. It knows no map kind, only searchers. `searcher` is a function because
@@ -12,8 +10,6 @@ export type JobKind<Parameters = never> = (parameters: Parameters, searcher: () 
 /** The parameters of every job. A job that needs no map has no `view`. */
 export interface JobParameters {
   view?: number;
-  /** Whether its searches wait for the view's short repairs. */
-  awaitsRepairs?: boolean;
 }
 
 /** The resource that stands for one planner's map. */
@@ -32,16 +28,18 @@ export interface SharedView {
   snapshot: number;
   facts: unknown;
   /** One that awaits repair comes with the changes that it lacks. */
-  indexes: Record<string, { resource: number; changes: readonly CostChange[] | undefined }>;
+  indexes: Record<string, { resource: number; changes: Float64Array | undefined }>;
   repairs: readonly SharedRepair[];
 }
 
-/** A running repair, which will make an index right for a view. */
+/** A running repair of one of a view's stale indexes. */
 export interface SharedRepair {
   name: string;
-  /** The index with the copy that the repair writes to. */
-  resource: number;
-  progress: RepairProgress;
-  /** Whether waiting for it is likely to be quicker than going without. */
-  isShort: boolean;
+  /** The index with the copy that the repair writes to. Missing if that is for an earlier version, or is not shared. */
+  resource: number | undefined;
+  /** Holds one of `REPAIR`, so that workers learn of its end without the main thread. */
+  progress: Int32Array;
 }
+
+/** Once a repair is `done`, searches may read its copy. */
+export const REPAIR = { ordered: 0, running: 1, done: 2, failed: 3 } as const;

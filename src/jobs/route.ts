@@ -12,7 +12,7 @@ import type { FailedRoute, Route, RouteOn } from './types.js';
 /** The numbers of an answer, in order. The path follows, then any trace, then any region. */
 const EXPANSIONS = 1;
 const COST = 2;
-const EXACT = 3;
+const FLAGS = 3;
 /** These two are -1 for a trip without `toAny`, and without `trace`. */
 const GOAL = 4;
 const TRACE_LENGTH = 5;
@@ -20,6 +20,9 @@ const PATH_LENGTH = 6;
 /** NaN on a map without lengths. */
 const DISTANCE = 7;
 const PATH = 8;
+
+const IS_EXACT = 1;
+const LACKED_INDEX = 2;
 
 const regions = new WeakMap<Route<unknown>, Region>();
 
@@ -35,7 +38,7 @@ export function writeAnswer(outcome: Outcome, hasGoal: boolean, hasTrace: boolea
   values[start] = STATUSES.indexOf(outcome.status);
   values[start + EXPANSIONS] = outcome.expansions;
   values[start + COST] = outcome.cost;
-  values[start + EXACT] = outcome.exact ? 1 : 0;
+  values[start + FLAGS] = (outcome.exact ? IS_EXACT : 0) | (outcome.lackedIndex ? LACKED_INDEX : 0);
   values[start + GOAL] = hasGoal ? outcome.goal : -1;
   values[start + TRACE_LENGTH] = hasTrace ? trace.length : -1;
   values[start + PATH_LENGTH] = path.length;
@@ -61,8 +64,10 @@ export const job: JobKind = (_, searcher) => {
 export class RouteReader<Types extends MapTypes> {
   private readonly map: LiveMap<Types>;
   private readonly version: number;
+  private readonly onSlowSearch: (expansions: number) => void;
 
-  constructor(map: LiveMap<Types>, version: number) {
+  constructor(map: LiveMap<Types>, version: number, onSlowSearch: (expansions: number) => void) {
+    this.onSlowSearch = onSlowSearch;
     this.map = map;
     this.version = version;
   }
@@ -88,6 +93,7 @@ export class RouteReader<Types extends MapTypes> {
     const { version } = this;
     const status = STATUSES[values[start]];
     const expansions = values[start + EXPANSIONS] | 0;
+    if (values[start + FLAGS] & LACKED_INDEX) this.onSlowSearch(expansions);
     if (status !== 'found' && status !== 'partial') return { status, index, version, expansions };
     const path = this.map.readPath(values, start + PATH, end);
     return {
@@ -96,7 +102,7 @@ export class RouteReader<Types extends MapTypes> {
       version,
       expansions,
       cost: values[start + COST],
-      exact: values[start + EXACT] === 1,
+      exact: (values[start + FLAGS] & IS_EXACT) !== 0,
       path,
     };
   }

@@ -3,7 +3,7 @@ import { conflict, inputError, isInputError, show } from '../core/errors.js';
 import { NumberList } from '../core/structures/number-list.js';
 import { BASE_KEY, withoutDerived } from '../maps/derivation.js';
 import type { LiveMap } from '../maps/map-kind.js';
-import { DEFAULT_SETTINGS, isExactTrip, PLACE_NUMBERS, type Query } from '../maps/query.js';
+import { DEFAULT_SETTINGS, PLACE_NUMBERS, type Query } from '../maps/query.js';
 import type { Settings } from '../maps/settings.js';
 import {
   assignSetting,
@@ -26,8 +26,7 @@ const GOALS = FROM + PLACE_NUMBERS;
 /** The number of goals is written as this for a trip with `to`. */
 const ONE_GOAL = -1;
 const WANTS_REGION = 1;
-const CROWD_FLAGS = { guest: 2, member: 4, throng: 6 };
-const CROWDS = [undefined, 'guest', 'member', 'throng'] as const;
+const SHARINGS = [undefined, 'if-running', 'if-slow', 'always'] as const;
 
 /** Checks trips and writes them as records. */
 export class TripWriter {
@@ -62,7 +61,6 @@ export class TripWriter {
     if (settings !== this.settings) writeSettings(withoutDerived(settings), output);
     else if (writtenSettings.length > 0) output.append(writtenSettings.values, 0, writtenSettings.length);
     output.values[start] = output.length - start;
-    if (key === BASE_KEY && isExactTrip(settings)) map.onExactTrip?.();
   }
 
   /** `base` itself if the fields set nothing, which is the usual and fast case. */
@@ -128,11 +126,9 @@ export function groupByMap(values: Float64Array, starts: readonly number[]): Map
   return groups;
 }
 
-export function* settingsOfEach(
-  values: Float64Array,
-  starts: readonly number[],
-): Generator<Readonly<Settings>> {
-  for (const start of starts) yield readQuery(values, start).settings;
+export function settingsOf(values: Float64Array, start: number): Readonly<Settings> {
+  const goalCount = Math.abs(values[start + GOAL_COUNT] | 0);
+  return readSettings(values, start + GOALS + PLACE_NUMBERS * goalCount, recordEnd(values, start));
 }
 
 export function hasGoalList(values: Float64Array, start: number): boolean {
@@ -143,16 +139,14 @@ export function readQuery(values: Float64Array, start: number): Query {
   const flags = values[start + FLAGS];
   const goalCount = Math.abs(values[start + GOAL_COUNT] | 0);
   const goals = start + GOALS;
-  const settings = readSettings(values, goals + PLACE_NUMBERS * goalCount, recordEnd(values, start));
-  const crowd = CROWDS[flags >> 1];
   return {
-    settings,
+    settings: settingsOf(values, start),
     values,
     from: start + FROM,
     goals,
     goalCount,
     wantsRegion: (flags & WANTS_REGION) !== 0,
-    crowd,
+    sharing: SHARINGS[flags >> 1],
   };
 }
 
@@ -160,8 +154,8 @@ export function askForRegion(values: Float64Array, start: number): void {
   values[start + FLAGS] |= WANTS_REGION;
 }
 
-export function setCrowd(values: Float64Array, start: number, crowd: Query['crowd']): void {
-  values[start + FLAGS] = (values[start + FLAGS] & WANTS_REGION) | (crowd ? CROWD_FLAGS[crowd] : 0);
+export function setSharing(values: Float64Array, start: number, sharing: Query['sharing']): void {
+  values[start + FLAGS] = (values[start + FLAGS] & WANTS_REGION) | (SHARINGS.indexOf(sharing) << 1);
 }
 
 export function isSameTrip(

@@ -28,7 +28,7 @@ export interface Capabilities<Types extends MapTypes> {
   adjacency: true;
   sightLines: true;
   lowerBounds: true;
-  crowds: CrowdRule;
+  sharedGoals: SharedGoalRule;
   tourPlaces: TourPlaces<Types['path']>;
 }
 
@@ -96,9 +96,9 @@ export interface MovedPlace {
 }
 
 /** For a map on which trips to one goal can share a search. */
-export interface CrowdRule {
+export interface SharedGoalRule {
   /** How many equally long trips to one goal repay a backward search from it. */
-  crowdSize(settings: Readonly<Settings>): number;
+  tripsToShare(settings: Readonly<Settings>): number;
   /** Grows as the work of a search between two written places does. */
   searchArea(values: Float64Array, from: number, to: number): number;
 }

@@ -1,4 +1,4 @@
-import { giveWay } from '../core/give-way.js';
+import { giveWay, mustStop } from '../core/give-way.js';
 import type { NumberList } from '../core/structures/number-list.js';
 
 const EXPANSIONS_PER_CHECKPOINT = 256;
@@ -36,7 +36,7 @@ export class ExpansionBudget {
   }
 
   private passCheckpoint(): boolean {
-    if (this.expansions >= this.limit) {
+    if (this.expansions >= this.limit || mustStop()) {
       this.isSpent = true;
       return false;
     }

@@ -3,16 +3,13 @@
 import type { Arrays } from '../core/arrays.js';
 
 export interface IndexCost {
-  /**
-   * What it takes while it is built. Copies for repairs come out of the room that all the indexes leave. Only
-   * the last of a map's indexes may guess: it gets all that room.
-   */
+  /** What it takes while it is built. It may be a guess: a build that needs more says so. */
   readonly bytes: number;
   /** About how many trips it takes to win back the time of building it. */
   readonly paybackTrips: number;
   /**
-   * For an index so large that it has to be earned: how many expansions of exact searches take as long as its
-   * build. It is built after those, or by `prepared()` after an exact trip, or if `expectedTrips` says it pays.
+   * For an index too large to build on the chance that it is used: how many expansions the searches that lack it take
+   * before it is built.
    */
   readonly earnedAfter?: number;
 }
@@ -22,16 +19,14 @@ export interface RepairRule<Name = string> {
   readonly rewrites: readonly Name[];
   /** Past this many changed cells or edges it waits to be built again, and a map that did not suit it is retried. */
   readonly mostChanges: number;
-  /** Whether a repaired index is right but weaker than a new one. If so, it is built again once edits pause. */
-  readonly weakens: boolean;
 }
 
 /** An index that holds `Data`, for the maps that `Subject` describes. */
 export interface IndexDefinition<Data extends Arrays, Subject = never> {
   readonly name: string;
   cost(subject: Subject): IndexCost;
-  /** Whether the index is wrong once a cell or edge that cost `before` when it was made costs `after`. */
-  spoiledBy(before: number, after: number): boolean;
+  /** Whether it is wrong once a cell or edge that cost `before` when it was made costs `after`. Missing if it never is. */
+  readonly spoiledBy?: (before: number, after: number) => boolean;
   /** With this, a spoiled index is on offer as stale until it is repaired or built again. */
   readonly repair?: RepairRule<keyof Data & string>;
   /** Whether the trips that it serves need no other index, as with a hierarchy. */
@@ -43,13 +38,7 @@ export interface IndexDefinition<Data extends Arrays, Subject = never> {
 }
 
 /** A definition, applied to one map. */
-export interface IndexPlan extends IndexCost {
-  readonly name: string;
-  spoiledBy(before: number, after: number): boolean;
-  readonly repair?: RepairRule;
-  readonly answersAlone?: boolean;
-  readonly isLowerBound?: boolean;
-}
+export interface IndexPlan extends IndexCost, Omit<IndexDefinition<Arrays>, 'cost' | '~data'> {}
 
 export function planOf<Data extends Arrays, Subject>(
   definition: IndexDefinition<Data, Subject>,
@@ -64,6 +53,16 @@ export interface CostChange {
   readonly key: number;
   readonly before: number;
   readonly after: number;
+}
+
+/** Between threads, a change is its three numbers. */
+export const CHANGE_NUMBERS = 3;
+
+export function readChanges(values: Float64Array): CostChange[] {
+  const changes: CostChange[] = [];
+  for (let start = 0; start < values.length; start += CHANGE_NUMBERS)
+    changes.push({ key: values[start] | 0, before: values[start + 1], after: values[start + 2] });
+  return changes;
 }
 
 /** An index that was right before these changes. They are all there, whether or not they spoil it. */

@@ -34,12 +34,10 @@ export interface LiveMap<Types extends MapTypes = MapTypes> {
   catchUp?(journal: Journal): void;
   /** Makes the facts those of a newly opened copy. Missing where edits keep them so. */
   remeasure?(): void;
-  /** The indexes that would speed up the present version, most useful first. */
+  /** The indexes that suit the present version, the smallest first. */
   indexes(): IndexPlan[];
-  /** Set by the planner. Called with the name of an index that is built on first use, when a trip could use it. */
-  onIndexWanted?: ((name: string) => void) | undefined;
-  /** Set by the planner. Called for each trip that counts toward an index that has to be earned. */
-  onExactTrip?: (() => void) | undefined;
+  /** The names of those that trips with these settings would use, the most useful first. */
+  indexesFor(settings: Readonly<Settings>, isBuilt: (name: string) => boolean): readonly string[];
   /** Tells one place from a list of places. */
   isOnePlace(value: unknown): boolean;
   /** Checks a place and adds its `PLACE_NUMBERS` numbers. */
@@ -65,6 +63,8 @@ export interface Derivation<Types extends MapTypes> {
   readonly cacheBytes?: number;
   /** The map that such trips take, or `BASE_KEY`. */
   keyOf(settings: Readonly<Settings>): number;
+  /** The units that a derived map is for. */
+  unitOf(key: number): { profile: string | undefined; size: number };
   /** The map that a path was planned on. */
   keyOfPath(path: unknown): number;
   /** From the present version, or from the `arrays` of an earlier one. */
@@ -93,19 +93,25 @@ export interface Refusal {
   readonly reached: Region | undefined;
 }
 
-/** What an edit reports, before it writes. A wall or a blocked edge costs `Infinity`. */
-export interface Journal {
+/** What an edit reports, before it writes. */
+export interface Journal extends ChangeNotes {
   /** The version that the edits make. */
   readonly version: number;
   touch(name: string, start: number, end: number): void;
   replace(name: string, array: NumberArray): void;
-  noteCost(key: number, before: number, after: number, audience?: Audience): void;
-  /** For changes that are too many to list, or are not of costs. No repair makes up for them. */
-  noteUpheaval(ways: 'dearer' | 'cheaper', audience?: Audience): void;
 }
 
-/** Which indexes are to hear of a change, if not all: those that are `isLowerBound`, or the others. */
-export type Audience = 'bounds' | 'exact';
+/** What an edit tells the indexes. A wall or a blocked edge costs `Infinity`. */
+export interface ChangeNotes {
+  /** How many changes of one edit some index could be repaired for. */
+  mostListed(affected?: Affected): number;
+  noteCost(key: number, before: number, after: number, affected?: Affected): void;
+  /** For changes that are too large to repair. */
+  noteUnlisted(ways: 'dearer' | 'cheaper', affected?: Affected): void;
+}
+
+/** Which indexes a change affects, if not all: those that are `isLowerBound`, or the others. */
+export type Affected = 'bounds' | 'exact';
 
 /** One version of a map, as a worker sees it. */
 export interface MapView<Facts = unknown, MapArrays = Arrays> extends IndexView {

@@ -31,10 +31,10 @@ export interface Query {
   /** Whether an answer that falls short of the goal is to come with its `Region`. */
   wantsRegion: boolean;
   /**
-   * A `member` shares a backward search from its goal, and one of a `throng` does so even where there is a hierarchy. A
-   * `guest` may use one that is already there.
+   * When it takes one backward search from its goal, which other trips share: `always`, only where it would be slow
+   * without, or only where that search is already running.
    */
-  crowd: 'throng' | 'member' | 'guest' | undefined;
+  sharing: 'always' | 'if-slow' | 'if-running' | undefined;
   /** For a row of a table: what a searcher may keep for the later rows. */
   tableBytes?: number;
   /** For a row of a table on a map with lengths: whether the routes' distances are to follow their costs. */
@@ -48,7 +48,7 @@ export function queryOf(
   goals: number,
   goalCount = 1,
 ): Query {
-  return { settings, values, from, goals, goalCount, wantsRegion: false, crowd: undefined };
+  return { settings, values, from, goals, goalCount, wantsRegion: false, sharing: undefined };
 }
 
 export interface FieldQuery {
@@ -68,6 +68,8 @@ export class Outcome {
   distance: number = Number.NaN;
   exact = false;
   expansions = 0;
+  /** Whether an index that the map lacks would have served the trip. */
+  lackedIndex = false;
   /** Which of the query's goals was reached. */
   goal = 0;
   /** The path, in the map kind's own numbers. */
@@ -76,7 +78,7 @@ export class Outcome {
 
   clear(): void {
     this.status = 'unreachable';
-    this.exact = false;
+    this.exact = this.lackedIndex = false;
     this.distance = Number.NaN;
     this.cost = this.expansions = this.goal = this.path.length = this.trace.length = 0;
   }
@@ -108,9 +110,9 @@ export function isPlainSearch({
   );
 }
 
-/** Whether an index that has to be earned would serve such a trip. */
-export function isExactTrip({ algorithm, heuristic, approximate, turnCost }: Readonly<Settings>): boolean {
-  return algorithm === 'auto' && !heuristic && !approximate && turnCost === 0;
+/** Whether its search uses no estimate. */
+export function isBlind({ algorithm }: Readonly<Settings>): boolean {
+  return algorithm === 'dijkstra' || algorithm === 'bfs' || algorithm === 'dfs';
 }
 
 /** Throws for an algorithm that a kind of map does not have, or a setting that it cannot take. */

@@ -1,14 +1,16 @@
 import { checkBoolean, checkFields, checkLimit, isObject } from '../core/checks.js';
 import { checking, conflict, expected, messageOf, show, WayfleetError } from '../core/errors.js';
 import type { LiveMap } from '../maps/map-kind.js';
+import { DEFAULT_SETTINGS } from '../maps/query.js';
 import type { MapTypes, PlannerMap } from '../maps/types.js';
 import type { Platform } from '../pool/protocol.js';
+import { MemoryLedger } from './indexes/memory-ledger.js';
+import { MemoryPlan } from './indexes/memory-plan.js';
 import { Planner } from './planner.js';
 import { hostFor, Pool, type PoolOptions, workerCount } from './pool.js';
 import { SyncRoutes } from './routes/sync-routes.js';
 import { Session } from './session.js';
 import { MapFamily } from './versions/map-family.js';
-import { MemoryPlan } from './versions/memory-plan.js';
 
 /** The options of `createPlanner`. */
 export interface PlannerOptions extends PoolOptions {
@@ -87,8 +89,12 @@ export async function createPlannerOn<Types extends MapTypes>(
     });
   }
   if (map && live && memory) {
-    session.maps = new MapFamily(session, map.kind, live, { ...rules, memory });
-    session.store.indexManager.orderMissing();
+    const ledger = new MemoryLedger(live, memory);
+    session.maps = new MapFamily(
+      { session, kind: map.kind, ledger, expectedTrips: rules.expectedTrips },
+      live,
+    );
+    session.store.indexes.request(DEFAULT_SETTINGS, 'presumed');
   }
   return new Planner(session, pool, !rules.pool, syncRoutes);
 }

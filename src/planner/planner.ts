@@ -9,6 +9,7 @@ import type {
   SightLines,
   UnitOptions,
 } from '../maps/types.js';
+import { prepare } from './indexes/preparing.js';
 import { requestMoves } from './moves/request.js';
 import type { Agent, MovesOptions, MovesResult } from './moves/types.js';
 import type { Pool } from './pool.js';
@@ -46,7 +47,7 @@ import type {
   TourProblem,
   ToursOptions,
 } from './tours/types.js';
-import type { Stats } from './types.js';
+import type { PrepareOptions, Stats } from './types.js';
 
 /** Plans on one map, with a pool of workers. Make one with `createPlanner`. */
 export class Planner<Types extends MapTypes = MapTypes> {
@@ -70,18 +71,15 @@ export class Planner<Types extends MapTypes = MapTypes> {
     this.#singleRoutes = new SingleRoutes(session);
   }
 
-  /** Resolves when the indexes are built for the present version or a later one. Answers are right before, too. */
-  prepared(): Promise<void> {
-    const preparing = this.#prepare();
+  /**
+   * Resolves when the indexes for some kinds of trip, or else for the trips so far, are built for the present version or a
+   * later one. Answers are right before, too.
+   */
+  prepared(options: PrepareOptions<Types['place']> = {}): Promise<void> {
+    const preparing = prepare(this.#session, options);
     // It need not be awaited, so a `close` meanwhile is no unhandled rejection.
     preparing.catch(() => {});
     return preparing;
-  }
-
-  async #prepare(): Promise<void> {
-    const session = this.#session;
-    if (session.hasMap) await session.scheduler.await(session.maps.prepare());
-    session.checkOpen();
   }
 
   /** One route. `options` holds defaults for the trip's fields. */

@@ -19,6 +19,9 @@ export interface JobRequest {
   /** A guess at the number of items. */
   items?: number;
   signal?: AbortSignal | undefined;
+  /** For `runOne` and `runEach`: the lowest rank runs first. */
+  rank?: number;
+  onProgress?(value: unknown): void;
 }
 
 /** One planner's share of a pool: every job that the planner has there goes through this. */
@@ -41,13 +44,19 @@ export class Session<Types extends MapTypes = MapTypes> {
     return this.family !== undefined;
   }
 
-  get sharedBytes(): number {
-    return this.family?.sharedBytes ?? 0;
+  /** Whether it has no requests. */
+  get isQuiet(): boolean {
+    return [...this.jobs].every(({ plan }) => plan.lane === 'background');
   }
 
   /** The store of the planner's own map. */
   get store(): MapStore<Types> {
     return this.maps.base;
+  }
+
+  /** Also once it is closed. */
+  get familyIfAny(): MapFamily<Types> | undefined {
+    return this.family;
   }
 
   get maps(): MapFamily<Types> {
@@ -76,7 +85,7 @@ export class Session<Types extends MapTypes = MapTypes> {
   ): Job {
     this.checkOpen();
     signal?.throwIfAborted();
-    const seats = { workers: this.workers, spareScratches: this.family?.spareScratches };
+    const seats = { workers: this.workers, spareScratches: this.family?.ledger.plan.spareScratches };
     const job = this.scheduler.open({ kind, lane, ranked, isLong, items, ...seats }, listener);
     const stopWatching = onAbort(signal, (reason) => job.cancel(reason));
     this.jobs.add(job);
@@ -99,18 +108,19 @@ export class Session<Types extends MapTypes = MapTypes> {
     return new Promise((resolve, reject) => {
       const results: unknown[] = [];
       const job = this.open(
-        { ...request, items: items.length },
+        { ...request, items: items.length, ranked: request.rank !== undefined },
         {
           onResult: (item, value) => {
             results[item] = value;
           },
+          onProgress: (_, value) => request.onProgress?.(value),
           onDone: () => resolve(results),
           onFailure: (_, error) => reject(error),
           onCancel: reject,
         },
       );
       const numbers = Float64Array.from(items);
-      for (const index of numbers.keys()) job.add(numbers, index, index + 1);
+      for (const index of numbers.keys()) job.add(numbers, index, index + 1, request.rank);
       job.seal();
     });
   }
@@ -118,7 +128,7 @@ export class Session<Types extends MapTypes = MapTypes> {
   close(): void {
     if (this.closed.aborted) return;
     this.closing.abort(new WayfleetError('closed', 'the planner is closed'));
-    for (const job of [...this.jobs]) job.cancel(this.closed.reason);
     this.family?.close();
+    for (const job of [...this.jobs]) job.cancel(this.closed.reason);
   }
 }

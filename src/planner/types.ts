@@ -1,3 +1,5 @@
+import type { TripFields } from '../jobs/types.js';
+
 // The DOM's and Node's types fill these in. Without either, the package's types still compile.
 declare global {
   interface AbortSignal {}
@@ -12,6 +14,36 @@ export interface Latency {
   p95: number;
   /** 99 in 100 take no longer than this. */
   p99: number;
+}
+
+/**
+ * An index is `absent` until trips call for it, and `stale` from an edit until its repair. `no-room` means that it does
+ * not fit in `memoryLimit`, and `unsuitable` that it cannot be built for this map.
+ */
+export type IndexState = 'absent' | 'building' | 'ready' | 'stale' | 'no-room' | 'unsuitable';
+
+/** One index, for one kind of unit. */
+export interface IndexStats {
+  /** Such as `landmarks`, `portals` or `hierarchy`. */
+  name: string;
+  /** The profile that it serves, if any. */
+  profile: string | undefined;
+  /** The size of the units that it serves. */
+  size: number;
+  /** Whether trips can use it. */
+  state: IndexState;
+  /** What it holds, with its copies for repairs. */
+  bytes: number;
+}
+
+/** The options of `planner.prepared`. */
+export interface PrepareOptions<Place = unknown> {
+  /** The kinds of trip to make fast, each by its fields, such as `[{ profile: 'tank', approximate: true }, {}]`. */
+  for?: readonly TripFields<Place>[] | undefined;
+  /** Hears the share that is done, from 0 to 1. */
+  onProgress?: ((share: number) => void) | undefined;
+  /** Aborting it rejects the call, and stops the builds that only it has asked for. */
+  signal?: AbortSignal | undefined;
 }
 
 /** What `planner.stats` reports. */
@@ -32,6 +64,8 @@ export interface Stats {
   expansions: number;
   /** From request to answer, over the latest 8,192 routes. It leaves out `routeSync`. */
   latencyMs: Latency;
+  /** The indexes of the map, and of each profile and size in use. */
+  indexes: IndexStats[];
   /** Every copy of the map and its indexes; the pool's buffers for requests; all threads' scratch and caches. */
   memory: { sharedBytes: number; requestBytes: number; scratchBytes: number };
 }

@@ -1,4 +1,5 @@
 import { messageOf } from '../core/errors.js';
+import { finishesBy } from '../core/give-way.js';
 import { NumberList } from '../core/structures/number-list.js';
 import type { Assignment } from './assignment.js';
 import type { Page } from './page.js';
@@ -23,6 +24,23 @@ export class Outbox {
 
   /** Runs the claimed item, or its next step. */
   advance(assignment: Assignment, runner: Runner): void {
+    const { allowanceMs } = assignment;
+    const { length } = this.answers;
+    if (allowanceMs === Infinity) this.run(assignment, runner);
+    else if (!finishesBy(performance.now() + allowanceMs, () => this.run(assignment, runner))) {
+      this.answers.length = length;
+      assignment.postpone();
+    }
+  }
+
+  /** Tells the main thread of the items that it will not finish. */
+  drop(assignment: Assignment): void {
+    if (assignment.steps) this.notify(assignment, 'dropped');
+    for (const { page, slot } of assignment.postponed)
+      this.notices.push({ type: 'dropped', page: page.id, slot });
+  }
+
+  private run(assignment: Assignment, runner: Runner): void {
     const { answers } = this;
     const { slot } = assignment;
     const page = assignment.page as Page;
@@ -46,7 +64,7 @@ export class Outbox {
     }
   }
 
-  notify(assignment: Assignment, type: Notice['type'], given?: unknown): void {
+  private notify(assignment: Assignment, type: Notice['type'], given?: unknown): void {
     const value = given instanceof Handover ? given.value : given;
     if (given instanceof Handover) this.buffers.push(...given.buffers);
     this.notices.push({ type, page: (assignment.page as Page).id, slot: assignment.slot, value });

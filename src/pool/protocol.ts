@@ -2,13 +2,8 @@ import type { NumberArray } from '../core/arrays.js';
 import type { Steps } from '../core/steps.js';
 import type { NumberList } from '../core/structures/number-list.js';
 
-/** From most to least urgent. In the frame lane, ranks also decide between jobs. */
-export type Lane = 'frame' | 'repair' | 'batch' | 'background' | 'upkeep';
-
-/** Whether a lane is for work that nobody has asked for. */
-export function isUnasked(lane: Lane): boolean {
-  return lane === 'background' || lane === 'upkeep';
-}
+/** `background` is for building and repairing indexes. Except in `batch`, ranks also decide between jobs. */
+export type Lane = 'frame' | 'batch' | 'background';
 
 export interface JobOrder {
   type: 'job';
@@ -76,6 +71,8 @@ export interface Runner {
   (input: Float64Array, start: number, output: NumberList): Steps | undefined;
   /** Whether its steps leave a search half done in the catalog's scratch. */
   readonly holdsScratch?: boolean;
+  /** Whether a repair is under way that may make its items faster. */
+  awaitsRepair?(): boolean;
 }
 
 /** A result whose buffers move to the main thread, since copying them would be one long step. */

@@ -2,15 +2,7 @@ import { allocate, CAN_SHARE_MEMORY } from '../core/arrays.js';
 import { messageOf, WayfleetError } from '../core/errors.js';
 import { Job, type JobListener, type JobPlan, type OpenPage } from './job.js';
 import { PageStore } from './page.js';
-import {
-  ANSWER_HEADER,
-  type Host,
-  isUnasked,
-  type Order,
-  type Patch,
-  type Report,
-  type Thread,
-} from './protocol.js';
+import { ANSWER_HEADER, type Host, type Order, type Patch, type Report, type Thread } from './protocol.js';
 import { WakeSignal } from './wake-signal.js';
 
 interface Seat {
@@ -65,13 +57,13 @@ export class Scheduler {
     const workers = Math.min(plan.workers, this.seats.length);
     const job = new Job(this, ++this.lastId, { ...plan, workers }, listener);
     this.jobs.add(job);
-    if (!isUnasked(plan.lane)) this.changeHolds(1);
+    if (plan.lane !== 'background') this.changeHolds(1);
     return job;
   }
 
   dismiss(job: Job): void {
     this.jobs.delete(job);
-    if (!isUnasked(job.plan.lane)) this.changeHolds(-1);
+    if (job.plan.lane !== 'background') this.changeHolds(-1);
   }
 
   /** Background work does not keep the process alive, unless someone waits for it through this. */

@@ -1,6 +1,7 @@
 import { type Arrays, CAN_SHARE_MEMORY } from '../core/arrays.js';
 import { setGiveWay } from '../core/give-way.js';
 import { Assignment } from './assignment.js';
+import { BATCH_PATIENCE_MS, Lanes } from './lanes.js';
 import { Outbox } from './outbox.js';
 import type { Page } from './page.js';
 import type { Catalog, JobOrder, Lane, Order, Report, Resources, Runner } from './protocol.js';
@@ -19,19 +20,12 @@ export interface Outlet {
 
 const SLICE_MS = 1;
 const COURTESY_MS = 20;
-const REPAIR_DEBT = { factor: 4, mostMs: 50 };
-/** How long work in steps, such as a repair that was expected to be short, may keep frames waiting in their own lane. */
-const HEAD_START_MS = 3;
-
-/** The lane that has waited longest beyond its patience gets the next slice, so none starves. */
-const PATIENCE_MS: Record<Lane, number> = { frame: 0, repair: 1, batch: 12, background: 14, upkeep: 36 };
-const LANES: readonly Lane[] = ['frame', 'repair', 'batch', 'background', 'upkeep'];
 
 /**
  * A worker's whole life: work for a millisecond, report, read new orders, and sleep when there is nothing.
  *
- * While a search of another lane is half done, whether it has yielded or gives way, only frames are served beside it.
- * They run on a second catalog, whose scratch is made when that first happens.
+ * While a batch's search is half done, whether it has yielded or gives way, no other batch is served. Frames then run on
+ * a second catalog, whose scratch is made when that first happens. The background uses no scratch.
  */
 export class WorkerLoop {
   private readonly outlet: Outlet;
@@ -39,26 +33,19 @@ export class WorkerLoop {
   private readonly spareCatalog: Catalog;
   private readonly resources: Map<number, unknown> = new Map();
   private readonly assignments: Map<number, Assignment> = new Map();
-  private readonly waitingSince: Record<Lane, number> = {
-    frame: Infinity,
-    repair: Infinity,
-    batch: Infinity,
-    background: Infinity,
-    upkeep: Infinity,
-  };
+  private readonly lanes: Lanes = new Lanes();
   private readonly outbox: Outbox = new Outbox();
   /** For interruptions, when the other has an answer half written. */
   private readonly spareOutbox: Outbox = new Outbox();
-  /** The job outside the frames' lane whose item is using the first catalog's scratch. */
+  /** The batch whose item is using the first catalog's scratch. */
   private holder: Assignment | undefined;
-  private isInterrupting = false;
+  /** The job outside the frames' lane whose step is running. */
+  private active: Assignment | undefined;
   private interruptAt = 0;
   private postponedEnd: number | undefined;
   private worker = 0;
   private wakeSignal: WakeSignal = new WakeSignal();
   private running: Int32Array = new Int32Array(2);
-  /** What the repairs' next slice gets on top. */
-  private owedMs = 0;
   private unreportedMs = 0;
   private awake = false;
   private listening = false;
@@ -118,15 +105,14 @@ export class WorkerLoop {
 
   private end(job: number): void {
     const assignment = this.assignments.get(job);
-    if (assignment && assignment === this.holder) {
-      // The main thread must not hear that a search is dropped while it still reads the map.
-      if (this.isInterrupting) {
-        this.postponedEnd = job;
-        return;
-      }
-      this.holder = undefined;
+    if (!assignment) return;
+    // The main thread must not hear that a search is dropped while it still reads the map.
+    if (assignment === this.active) {
+      this.postponedEnd = job;
+      return;
     }
-    if (assignment?.steps) this.outbox.notify(assignment, 'dropped');
+    if (assignment === this.holder) this.holder = undefined;
+    this.outbox.drop(assignment);
     this.assignments.delete(job);
   }
 
@@ -139,58 +125,33 @@ export class WorkerLoop {
   private readonly tick = (): void => {
     this.awake = false;
     const began = performance.now();
-    const lane = this.chooseLane(began);
+    const lane = this.lanes.choose(this.isReady, began);
     // A search that only just outlasts its slice is not worth a second scratch.
     this.interruptAt = began + 2 * SLICE_MS;
     setGiveWay(lane === 'frame' ? undefined : this.interrupt);
-    if (lane) this.serve(lane, began + SLICE_MS + (lane === 'repair' ? this.owedMs : 0), this.outbox);
+    if (lane) this.serve(lane, began + SLICE_MS, this.outbox);
     setGiveWay(undefined);
     if (this.postponedEnd !== undefined) this.end(this.postponedEnd);
     this.postponedEnd = undefined;
     this.running[0] = 0;
     const ended = performance.now();
-    this.settleDebt(lane, ended - began);
-    if (lane) this.waitingSince[lane] = ended;
+    if (lane) this.lanes.charge(lane, began, ended);
     if (lane) this.unreportedMs += ended - began;
     this.report(this.outbox);
     if (lane) this.wake();
-    else if (CAN_SHARE_MEMORY) this.sleep();
+    else this.sleep();
   };
 
-  /** Frames overrun their slices where a stale index fails them. Only the repair ends that, so it gets the more time. */
-  private settleDebt(lane: Lane | undefined, tookMs: number): void {
-    if (lane === 'repair' || this.waitingSince.repair === Infinity) this.owedMs = 0;
-    else if (lane === 'frame') {
-      const overrunMs = Math.max(tookMs - 2 * SLICE_MS, 0);
-      this.owedMs = Math.min(this.owedMs + REPAIR_DEBT.factor * overrunMs, REPAIR_DEBT.mostMs);
-    }
-  }
-
-  private chooseLane(now: number): Lane | undefined {
-    let chosen: Lane | undefined;
-    let earliest = Infinity;
-    for (const lane of LANES) {
-      const isReady = this.mostUrgent(lane) !== undefined;
-      // An idle lane is not waiting, but one that a paused search keeps out may be.
-      const isWaiting = isReady || (this.holder !== undefined && lane !== 'frame');
-      this.waitingSince[lane] = isWaiting ? Math.min(this.waitingSince[lane], now) : Infinity;
-      const due = this.waitingSince[lane] + PATIENCE_MS[lane];
-      if (isReady && due < earliest) {
-        chosen = lane;
-        earliest = due;
-      }
-    }
-    return chosen;
-  }
+  private readonly isReady = (lane: Lane): boolean => this.mostUrgent(lane) !== undefined;
 
   private mostUrgent(lane: Lane): Assignment | undefined {
     let best: Assignment | undefined;
     let bestUrgency = Infinity;
     for (const assignment of this.assignments.values()) {
-      if (assignment.lane !== lane || this.shouldLeave(assignment)) continue;
+      if (assignment.order.lane !== lane || this.shouldLeave(assignment)) continue;
       const urgency = assignment.urgency();
       if (urgency >= bestUrgency || !this.runnerOf(assignment)) continue;
-      if (lane !== 'frame') return assignment;
+      if (lane === 'batch') return assignment;
       best = assignment;
       bestUrgency = urgency;
     }
@@ -199,7 +160,9 @@ export class WorkerLoop {
 
   /** Nothing if the job cannot run now. */
   private runnerOf(assignment: Assignment): Runner | undefined {
-    if (!this.holder || this.holder === assignment) return assignment.runnerOn(this.catalog);
+    const { holder } = this;
+    if (!holder || holder === assignment || assignment.order.lane === 'background')
+      return assignment.runnerOn(this.catalog);
     return assignment.mayInterrupt ? assignment.runnerOn(this.spareCatalog) : undefined;
   }
 
@@ -217,7 +180,8 @@ export class WorkerLoop {
       if (performance.now() >= deadline || outbox.isFull) break;
       // Those that a paused search has kept out get their turn before another begins.
       if ((holder && !this.holder) || assignment.order.job === this.postponedEnd) break;
-      if (!worked || lane === 'frame') assignment = this.mostUrgent(lane);
+      if (lane === 'background' && this.hasUrgentRequest()) break;
+      if (!worked || lane !== 'batch' || assignment.postponed.length > 0) assignment = this.mostUrgent(lane);
     }
     if (assignment && lane === 'batch') {
       // Batches take turns, so a small one is not stuck behind a large one.
@@ -230,32 +194,34 @@ export class WorkerLoop {
     const runner = this.runnerOf(assignment) as Runner;
     this.running[0] = (assignment.page as Page).id;
     this.running[1] = assignment.slot;
-    if (assignment.lane === 'frame') {
-      outbox.advance(assignment, runner);
-      if (assignment.steps && performance.now() - assignment.acceptedAt >= HEAD_START_MS)
-        assignment.lane = 'repair';
-    } else {
-      this.holder = assignment;
-      outbox.advance(assignment, runner);
-      if (!assignment.steps || !runner.holdsScratch) this.holder = undefined;
-    }
+    const { lane } = assignment.order;
+    if (lane !== 'frame') this.active = assignment;
+    if (lane === 'batch') this.holder = assignment;
+    outbox.advance(assignment, runner);
+    if (lane !== 'frame') this.active = undefined;
+    if (lane === 'batch' && !(assignment.steps && runner.holdsScratch)) this.holder = undefined;
+  }
+
+  /** A request that owes the background nothing need not wait for the end of its slice. */
+  private hasUrgentRequest(): boolean {
+    this.outlet.poll?.();
+    const lane = this.isReady('frame') ? 'frame' : 'batch';
+    return !this.lanes.isOwed(lane) && this.isReady(lane);
   }
 
   /** Called from inside a search that cannot yield. */
   private readonly interrupt = (): void => {
     const began = performance.now();
-    if (began < this.interruptAt || !this.holder) return;
+    if (began < this.interruptAt || !this.active) return;
     const { running, spareOutbox } = this;
     const [page, slot] = running;
     setGiveWay(undefined);
-    this.isInterrupting = true;
-    for (let now = began; now < began + PATIENCE_MS.batch; now = performance.now()) {
+    for (let now = began; now < began + BATCH_PATIENCE_MS; now = performance.now()) {
       this.outlet.poll?.();
       if (!this.mostUrgent('frame')) break;
       this.serve('frame', now + SLICE_MS, spareOutbox);
       this.report(spareOutbox);
     }
-    this.isInterrupting = false;
     running[0] = page;
     running[1] = slot;
     this.interruptAt = performance.now() + SLICE_MS;
@@ -274,10 +240,14 @@ export class WorkerLoop {
 
   /** Orders wake the loop by themselves. The wake signal is for items added to a page that it already has. */
   private sleep(): void {
+    // Nothing rings when another worker's repair is over.
+    if ([...this.assignments.values()].some(({ postponed }) => postponed.length > 0))
+      setTimeout(() => this.wake(), SLICE_MS);
+    if (!CAN_SHARE_MEMORY) return;
     const canWait = CAN_WAIT && !this.outlet.wakesByMessage;
     const rings = this.wakeSignal.request(canWait);
     // An item published just before the request rang no wake signal.
-    if (this.chooseLane(performance.now())) this.wake();
+    if (this.lanes.choose(this.isReady, performance.now())) this.wake();
     else if (canWait && !this.listening) {
       this.listening = true;
       void this.wakeSignal.rungSince(rings).then(() => {

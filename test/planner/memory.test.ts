@@ -42,11 +42,11 @@ test('a build is dropped at the first step that asks for too much, or if its res
   function build(room) {
     const steps = indexJob({ name: 'any', spare: {}, room }, () => ({ buildIndex }))();
     for (let step = steps.next(); ; step = steps.next())
-      if (step.done) return [step.value?.values.length, taken];
+      if (step.done) return [step.value.values?.length ?? `needs ${step.value}`, taken];
   }
   expect([250, 350, 400].map(build)).toEqual([
-    [undefined, 200],
-    [undefined, 300],
+    ['needs 300', 200],
+    ['needs 400', 300],
     [400, 300],
   ]);
 });

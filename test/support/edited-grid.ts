@@ -21,6 +21,7 @@ export class EditedGrid {
     this.live.checkEdits(edits, (_, check) => check())({
       version: ++this.version,
       touch() {},
+      mostListed: () => Infinity,
       replace: (name, array) => Object.assign(this.live.arrays, { [name]: array }),
       noteCost: (key, before, after) =>
         this.changes.set(key, { key, before: this.changes.get(key)?.before ?? before, after }),

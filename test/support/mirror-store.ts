@@ -1,6 +1,8 @@
 import { onTestFinished } from 'vitest';
 import { runToEnd } from '../../dist/src/core/steps.js';
 import { job as repairJob } from '../../dist/src/jobs/indexes/repair-index.js';
+import { readChanges } from '../../dist/src/maps/index-definition.js';
+import { MemoryLedger } from '../../dist/src/planner/indexes/memory-ledger.js';
 import { MapStore } from '../../dist/src/planner/versions/map-store.js';
 
 const CELLS = 100;
@@ -26,7 +28,7 @@ export async function mirrorStore({
     paybackTrips: 100,
     earnedAfter,
     spoiledBy: () => true,
-    repair: { rewrites: ['mirror'], mostChanges: 50, weakens: false },
+    repair: { rewrites: ['mirror'], mostChanges: 50 },
   };
   const searcher = {
     *repairIndex(_, { data, changes, touch }) {
@@ -41,15 +43,34 @@ export async function mirrorStore({
   };
   const session = {
     scheduler: { share: () => 1, forget() {} },
-    runOne: (request) =>
-      new Promise((resolve) => waiting.push({ ...request, resolve, costs: costs.slice() })),
+    deterministic,
+    isQuiet: true,
+    runOne(work) {
+      const { release } = work.version.store.hold(work.version);
+      return new Promise((resolve, reject) => {
+        waiting.push({ ...work, resolve, costs: costs.slice() });
+        work.signal.addEventListener('abort', reject);
+      }).finally(release);
+    },
   };
-  const map = { fixed: {}, arrays: {}, facts: () => ({}), indexes: () => [plan] };
-  const rules = { memory: { indexBytes }, expectedTrips, deterministic };
-  const store = new MapStore(session, 'row', map, rules);
+  const map = {
+    fixed: {},
+    arrays: {},
+    facts: () => ({}),
+    indexes: () => [plan],
+    indexesFor: () => ['mirror'],
+  };
+  const ledger = new MemoryLedger(map, {
+    indexBytes,
+    cacheBytes: 0,
+    workers: 1,
+    isDeterministic: deterministic,
+  });
+  const store = new MapStore({ session, kind: 'row', ledger, expectedTrips }, map);
   onTestFinished(() => store.close());
   async function work({ dies = false } = {}) {
-    for (const { kind, parameters, resolve, costs } of waiting.splice(0)) {
+    for (const { kind, parameters, resolve, costs, signal } of waiting.splice(0)) {
+      if (signal.aborted) continue;
       if (kind === 'buildIndex') {
         counts.builds++;
         resolve(suits ? { order: new Float64Array(CELLS), mirror: costs } : {});
@@ -63,10 +84,17 @@ export async function mirrorStore({
     }
     await settled();
   }
-  store.indexManager.orderMissing();
+  store.indexes.request({}, 'presumed');
+  /** The version that a trip would get. */
+  function ask() {
+    store.indexes.request({});
+    return store.current();
+  }
   await work();
   return {
     store,
+    ask,
+    state: () => store.indexes.slots[0].state,
     counts,
     work,
     costs,
@@ -80,11 +108,11 @@ export async function mirrorStore({
 
 /** The costs that each finished index of a version stands for. */
 export function readings(version) {
-  return version.indexes
-    .filter(({ index }) => index.arrays)
-    .map(({ index, changes = [] }) => {
-      const costs = index.arrays.mirror.slice();
-      for (const { key, before, after } of changes) costs[key] += after - before;
+  return version.offers
+    .filter(({ edition }) => edition.resource)
+    .map(({ edition, changes = [] }) => {
+      const costs = edition.arrays.mirror.slice();
+      for (const { key, before, after } of readChanges(changes)) costs[key] += after - before;
       return costs;
     });
 }

@@ -2,7 +2,6 @@
 import { plane } from 'wayfleet';
 import { runToEnd } from '../../dist/src/core/steps.js';
 import { job as repairJob } from '../../dist/src/jobs/indexes/repair-index.js';
-import { newProgress } from '../../dist/src/jobs/indexes/repair-progress.js';
 import { createEngine } from '../../dist/src/maps/plane/engine.js';
 
 export function repairedPlane(description) {
@@ -26,15 +25,15 @@ export function repairedPlane(description) {
       live.catchUp(journal);
       const base = subject.graph;
       copy ??= { arrays: rewritten(base, (array) => new array.constructor(array.length)) };
-      const parameters = { name: 'visibility', base, changes: [], copy, progress: newProgress() };
+      const parameters = { name: 'visibility', base, changes: [], copy, progress: new Int32Array(1) };
       const { arrays, written, isRepaired } = runToEnd(repairJob(parameters, searcher)());
-      copy = isRepaired ? { arrays: rewritten(base, (array) => array), behind: written } : null;
+      copy = isRepaired ? { arrays: rewritten(base, (array) => array), behind: [written] } : null;
       subject.graph = isRepaired ? { ...base, ...arrays } : build();
       return isRepaired;
     },
     /** The arrays in which the last repair wrote outside the ranges that it listed. */
     unlistedWrites: () =>
-      Object.entries(copy?.behind ?? {}).flatMap(([name, ranges]) => {
+      Object.entries(copy?.behind[0] ?? {}).flatMap(([name, ranges]) => {
         const level = copy.arrays[name].slice();
         for (let index = 0; index < ranges.length; index += 2)
           level.set(subject.graph[name].subarray(ranges[index], ranges[index + 1]), ranges[index]);

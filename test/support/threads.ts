@@ -1,12 +1,25 @@
-import { onTestFinished } from 'vitest';
+import { Piscina } from 'piscina';
+import { onTestFinished, vi } from 'vitest';
 import { pause } from './harness.js';
 
-/** The threads that start during this test and are still alive. */
+/**
+ * The threads that start during this test and are still alive. They count once they have loaded their code, since
+ * terminating one before that can abort Node itself.
+ */
 export function watchThreads() {
-  const alive = new Set();
+  const [alive, loading] = [new Set(), new Set()];
+  let launches = 0;
+  const { run } = Piscina.prototype;
+  const spy = vi.spyOn(Piscina.prototype, 'run').mockImplementation(function (...task) {
+    launches++;
+    return run.apply(this, task).finally(() => {
+      if (--launches === 0) for (const worker of loading) alive.add(worker);
+    });
+  });
+  onTestFinished(() => spy.mockRestore());
   const onWorker = (worker) => {
-    alive.add(worker);
-    worker.once('exit', () => alive.delete(worker));
+    loading.add(worker);
+    worker.once('exit', () => [alive, loading].map((threads) => threads.delete(worker)));
   };
   process.on('worker', onWorker);
   onTestFinished(() => void process.off('worker', onWorker));

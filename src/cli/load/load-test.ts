@@ -28,9 +28,7 @@ export async function testLoad(
   const planner = await createPlanner(map, plannerOptions);
   try {
     if (world) planner.edit(world.firstEdits);
-    // Some indexes are built only once a trip has asked for them.
-    for (const profile of profiles) await planner.route({ ...settings, profile, from: [0, 0], to: [0, 0] });
-    await planner.prepared();
+    await planner.prepared({ for: profiles.map((profile) => ({ ...settings, profile })) });
     const queue = planner.queue<Agent>(settings);
     const pathfinder: Pathfinder = {
       edit: (edits) => planner.edit(edits),

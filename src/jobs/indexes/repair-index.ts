@@ -1,10 +1,9 @@
-// A repair never writes to what searches read. It brings a second copy level with that, and works there.
+// A repair never writes to what searches read. It brings a second copy up to date, and works there.
 import type { Arrays, NumberArray } from '../../core/arrays.js';
 import type { Steps } from '../../core/steps.js';
-import type { CostChange } from '../../maps/index-definition.js';
+import { readChanges } from '../../maps/index-definition.js';
 import type { Searcher } from '../../maps/map-kind.js';
-import type { JobKind } from '../job-kind.js';
-import { beginRepair, endRepair, isRepaired, type RepairProgress } from './repair-progress.js';
+import { type JobKind, REPAIR } from '../job-kind.js';
 
 const BYTES_PER_STEP = 2 ** 18;
 
@@ -14,17 +13,17 @@ export type Ranges = Record<string, number[]>;
 /** A second copy of the arrays that repairs rewrite, as long as they are. */
 export interface IndexCopy {
   readonly arrays: Arrays;
-  /** Where it differs from the index. Missing if that is not known. */
-  readonly behind: Ranges | undefined;
+  /** What each repair that it has missed wrote. Missing if that is not known. */
+  behind: readonly Ranges[] | undefined;
 }
 
 export interface RepairParameters {
   name: string;
   /** The index before the changes. */
   base: Arrays;
-  changes: readonly CostChange[];
+  changes: Float64Array;
   copy: IndexCopy;
-  progress: RepairProgress;
+  progress: Int32Array;
 }
 
 export interface RepairResult {
@@ -34,34 +33,35 @@ export interface RepairResult {
   written: Ranges | undefined;
   /** False if the changes need a new build. The copy is then good only for its memory. */
   isRepaired: boolean;
-  /** How long it took once the copy was level. */
-  tookMs: number;
 }
 
-export const job: JobKind<RepairParameters> = (parameters, searcher) => () =>
-  repair(parameters, beginRepair(parameters.progress), searcher);
+export const job: JobKind<RepairParameters> = (parameters, searcher) => () => repair(parameters, searcher);
 
 function* repair(
   { name, base, changes, copy: { arrays, behind }, progress }: RepairParameters,
-  isFirstTry: boolean,
   searcher: () => Searcher,
 ): Steps<RepairResult> {
+  const state = Atomics.compareExchange(progress, 0, REPAIR.ordered, REPAIR.running);
   // A worker died between finishing and reporting. Searches are reading the copy.
-  if (isRepaired(progress)) return { arrays, written: undefined, isRepaired: true, tookMs: 0 };
+  if (state === REPAIR.done) return { arrays, written: undefined, isRepaired: true };
   const written: Ranges = {};
   for (const [array, values] of Object.entries(arrays)) {
     // A worker that died may have left writes anywhere.
-    yield* copyRanges(base[array], values, (isFirstTry && behind?.[array]) || [0, values.length]);
+    for (const missed of (state === REPAIR.ordered && behind) || [{ [array]: [0, values.length] }])
+      yield* copyRanges(base[array], values, missed[array]);
     written[array] = [];
   }
-  const began = performance.now();
-  const hasSucceeded = yield* searcher().repairIndex(name, {
+  const steps = searcher().repairIndex(name, {
     data: { ...base, ...arrays },
-    changes,
+    changes: readChanges(changes),
     touch: (array, start, end) => addRange(written[array], start, end),
   });
-  endRepair(progress, hasSucceeded);
-  return { arrays, written, isRepaired: hasSucceeded, tookMs: performance.now() - began };
+  let step = steps.next();
+  // Its progress is not worth a message.
+  for (; !step.done; step = steps.next()) yield;
+  const hasSucceeded = step.value;
+  Atomics.store(progress, 0, hasSucceeded ? REPAIR.done : REPAIR.failed);
+  return { arrays, written, isRepaired: hasSucceeded };
 }
 
 function* copyRanges(source: NumberArray, target: NumberArray, ranges: readonly number[]): Steps<void> {

@@ -1,9 +1,10 @@
 import { NumberList } from '../../core/structures/number-list.js';
 import type { Region } from '../network/region.js';
-import { type Outcome, PLACE_NUMBERS, type Query } from '../query.js';
+import { isBlind, type Outcome, PLACE_NUMBERS, type Query } from '../query.js';
 import type { Settings } from '../settings.js';
 import { costAlongEdge, gatesOf, type Snap, Snapping, snapsFacing } from './arrays/snapping.js';
 import { labelsIn } from './indexes/components.js';
+import { takesHierarchy } from './indexes/definitions.js';
 import { writePathHeader } from './model/graph-path.js';
 import { distanceAlongEdge, distanceOfCrossing } from './search/distances.js';
 import { type GraphContext, GraphSearch } from './search/graph-search.js';
@@ -122,13 +123,12 @@ export class GraphRouter {
     const to = gatesOf(arrays, targets, true).filter(
       ({ node }) => !labels || from.some((gate) => labels[gate.node] === labels[node]),
     );
-    const hierarchy = algorithm === 'auto' && !heuristic && !settings.trace ? this.hierarchy : undefined;
+    const hierarchy = takesHierarchy(settings) ? this.hierarchy : undefined;
     edges.length = 0;
     let crossing = to.length > 0 ? hierarchy?.findRoute(from, to, edges) : undefined;
     const isByHierarchy = crossing !== undefined;
     if (!isByHierarchy) {
-      const isBlind = algorithm === 'dijkstra' || algorithm === 'bfs' || algorithm === 'dfs';
-      context.heuristic.aim(to, isBlind ? 'zero' : heuristic);
+      context.heuristic.aim(to, isBlind(settings) ? 'zero' : heuristic);
       if (to.length > 0) crossing = new GraphSearch(context, algorithm, from).findRoute(to, edges);
     }
     // Other searches follow a tree, but the depth-first one may reach one of its starts from another.

@@ -14,14 +14,15 @@ import { staggerFrom } from './arrays/hexagons.js';
 import { followLine, Line } from './arrays/line.js';
 import type { PassageArrays } from './arrays/links.js';
 import { Movement } from './arrays/movement.js';
-import { gridIndexes, PORTAL_BYTES, PORTAL_INDEX } from './indexes/definitions.js';
+import { gridIndexes, PORTAL_BYTES } from './indexes/definitions.js';
+import { indexesFor } from './indexes/methods.js';
 import { PaddedGrid } from './live/padded-grid.js';
 import { checkArea } from './model/areas.js';
 import { GridField } from './model/grid-field.js';
 import { GridMap, type GridTypes } from './model/grid-map.js';
 import type { GridRules } from './model/grid-parts.js';
 import { GridPath, pointX, pointY } from './model/grid-path.js';
-import { checkGridSettings, crowdSizeFor } from './model/grid-settings.js';
+import { checkGridSettings, tripsToShare } from './model/grid-settings.js';
 import { layOutPassages } from './model/passages.js';
 import { checkCell, type Placement } from './model/placement.js';
 import { isPathClear } from './questions/grid-checks.js';
@@ -55,7 +56,6 @@ class LiveGrid implements LiveMap<GridTypes> {
   readonly derivation: Derivation<GridTypes>;
   /** Only a derived map has it. */
   catchUp?: (journal: Journal) => void;
-  onIndexWanted: ((name: string) => void) | undefined;
   private readonly layout: Layout;
   private readonly rules: GridRules;
   private readonly placement: Placement;
@@ -67,11 +67,9 @@ class LiveGrid implements LiveMap<GridTypes> {
   private readonly connectivity: Connectivity = new Connectivity();
   private present: GridFacts;
   private latestChanges: readonly WorldChange[] = [];
-  /** The version, by its facts, on which the latest approximate trip came. */
-  private approximatedOn: GridFacts | undefined;
 
-  /** A derived map comes with its key, and with its passages laid out. */
-  constructor(map: GridMap, key: number = BASE_KEY, passages?: PassageArrays) {
+  /** A derived map comes with its key and with its passages laid out, and says whether layers add to its costs. */
+  constructor(map: GridMap, key: number = BASE_KEY, passages?: PassageArrays, hasLayers = false) {
     const { width, height, cells, rules, placement } = map;
     this.key = key;
     this.layout = new Layout({
@@ -87,7 +85,7 @@ class LiveGrid implements LiveMap<GridTypes> {
       cells,
       rules,
       passages ?? layOutPassages(layout, placement, rules.barriers, rules.links),
-      sizeIn(key),
+      { unitSize: sizeIn(key), hasLayers },
     );
     this.arrays = Object.assign(this.grid.arrays, worldArraysOf(layout, cells, rules));
     this.world = new World(this.grid, map.own, placement);
@@ -99,6 +97,10 @@ class LiveGrid implements LiveMap<GridTypes> {
       // In time, layers make a worker repair every cluster.
       cacheBytes: PORTAL_BYTES * Math.max(layout.cells, FEWEST_CACHED_CELLS),
       keyOf: (settings) => this.keyOf(settings),
+      unitOf: (key) => ({
+        profile: rules.profiles.at(Math.floor(key / KEYS_PER_PROFILE))?.name,
+        size: sizeIn(key),
+      }),
       keyOfPath: (path) => (path instanceof GridPath ? path.packed.key : BASE_KEY),
       derive: (key, arrays = this.arrays) => this.derive(key, arrays as GridArrays & WorldArrays),
     };
@@ -112,8 +114,8 @@ class LiveGrid implements LiveMap<GridTypes> {
         },
       },
       lowerBounds: true,
-      crowds: {
-        crowdSize: (settings) => crowdSizeFor(settings, this.present),
+      sharedGoals: {
+        tripsToShare: (settings) => tripsToShare(settings, this.present),
         searchArea: (values, from, to) =>
           (values[from] - values[to]) ** 2 + (values[from + 1] - values[to + 1]) ** 2,
       },
@@ -148,7 +150,11 @@ class LiveGrid implements LiveMap<GridTypes> {
   }
 
   indexes(): IndexPlan[] {
-    return gridIndexes(this.layout.cells, this.present, this.approximatedOn !== undefined);
+    return gridIndexes(this.layout.cells, this.present);
+  }
+
+  indexesFor(settings: Readonly<Settings>): string[] {
+    return indexesFor(settings, this.present);
   }
 
   isOnePlace(value: unknown): boolean {
@@ -163,10 +169,6 @@ class LiveGrid implements LiveMap<GridTypes> {
 
   admit(settings: Readonly<Settings>): void {
     checkGridSettings(settings, this.present);
-    const isDerived = this.keyOf(settings) !== BASE_KEY;
-    if (!settings.approximate || isDerived || this.approximatedOn === this.present) return;
-    this.approximatedOn = this.present;
-    this.onIndexWanted?.(PORTAL_INDEX.name);
   }
 
   readPath(values: Float64Array, start: number, end: number): GridPath {
@@ -266,11 +268,16 @@ class LiveGrid implements LiveMap<GridTypes> {
     const barred =
       source.barred.length > 0 ? layout.pad(lens.barredIn(layout.whole), Uint8Array) : new Uint8Array(0);
     const ownRules = { ...rules, barriers: [], links: [], things: [] };
-    const map = new LiveGrid(new GridMap(lens.cells(), ownRules, placement, openGrid), key, {
-      barred,
-      linkEnds,
-      linkCosts,
-    });
+    const map = new LiveGrid(
+      new GridMap(lens.cells(), ownRules, placement, openGrid),
+      key,
+      {
+        barred,
+        linkEnds,
+        linkCosts,
+      },
+      lens.hasLayers,
+    );
     const follower = new Follower(map.grid, lens);
     map.catchUp = (journal): void => {
       if (follower.catchUp(journal)) map.takeUpEdits();

@@ -1,11 +1,11 @@
 import { indexIn, staleIndexIn } from '../index-definition.js';
-import type { Outcome, Query } from '../query.js';
-import type { Settings } from '../settings.js';
+import { isBlind, type Outcome, type Query } from '../query.js';
 import { CLUSTER_STEP } from './arrays/clusters.js';
 import { suitsJumps } from './arrays/grid-data.js';
 import { Movement } from './arrays/movement.js';
 import type { HierarchyRouter } from './hierarchy/hierarchy-router.js';
 import { JUMP_INDEX } from './indexes/definitions.js';
+import { type Method, methodsFor } from './indexes/methods.js';
 import { jumpToCheapest } from './jps/cheapest-goal.js';
 import { JumpSearch } from './jps/jump-search.js';
 import { packPoint } from './model/grid-path.js';
@@ -43,7 +43,8 @@ export class Router {
   private readonly portalSearch: PortalSearch | undefined;
   private readonly ground: Ground;
   private readonly unitSize: number;
-  private crowd: { goal: number; search: BestFirst } | undefined;
+  private lackedIndex = false;
+  private shared: { goal: number; search: BestFirst } | undefined;
 
   constructor(
     context: SearchContext,
@@ -79,12 +80,14 @@ export class Router {
       outcome.status = refusal ?? 'blocked-start';
       return;
     }
+    this.lackedIndex = false;
     budget.begin(settings.maxExpansions, settings.trace ? outcome.trace : undefined);
     if (this.search(start, this.arrivalCells(start, query), query)) outcome.status = 'found';
     else if (settings.nearest && !budget.isSpent && this.approach(start, query)) outcome.status = 'partial';
     else if (budget.isSpent) outcome.status = 'limit-reached';
     if (outcome.status === 'found' || outcome.status === 'partial') this.report(query, outcome);
     outcome.expansions = budget.expansions;
+    outcome.lackedIndex = this.lackedIndex;
     const { values: traced, length } = outcome.trace;
     for (let index = 0; index < length; index++)
       traced[index] = packPoint(layout.xOf(traced[index]), layout.yOf(traced[index]));
@@ -109,46 +112,53 @@ export class Router {
   }
 
   /** Writes the path to the cheapest goal, or returns false. */
-  private search(start: number, goals: readonly number[], { settings, crowd, goalCount }: Query): boolean {
+  private search(start: number, goals: readonly number[], query: Query): boolean {
     if (goals.length === 0) return false;
-    const { context, movement, jumpSearch, portalSearch } = this;
-    const { algorithm, turnCost, approximate } = settings;
-    const isUnderWay = crowd === 'guest' && this.crowd?.goal === goals[0] && this.crowd.search.isIntact;
-    if (crowd === 'throng' || isUnderWay) return this.followCrowd(start, goals[0]);
-    const takesPortals =
-      approximate &&
-      portalSearch &&
-      goals.length === 1 &&
-      this.gapBetween(start, goals[0]) > SHORTEST_BY_PORTALS;
-    const isFound = takesPortals ? undefined : this.tryHierarchy(start, goals, settings);
-    if (isFound !== undefined) return isFound;
-    // The few members that a stale hierarchy cannot serve do not repay a backward search.
-    if (crowd === 'member' && (takesPortals || !this.hierarchy)) return this.followCrowd(start, goals[0]);
-    const prefersJumps = algorithm === 'auto' && this.jumpsPay && turnCost === 0 && !takesPortals;
-    if (jumpSearch && (algorithm === 'jps' || prefersJumps)) {
-      if (goalCount > 1) return jumpToCheapest(context, jumpSearch, start, goals, settings.heuristic);
-      context.heuristic.aim(goals, settings.heuristic);
-      return jumpSearch.run(start, goals);
+    const { sharing } = query;
+    const isRunning =
+      sharing === 'if-running' && this.shared?.goal === goals[0] && this.shared.search.isIntact;
+    if (sharing === 'always' || isRunning) return this.searchFromGoal(start, goals[0]);
+    for (const method of methodsFor(query.settings, this.context.view.facts)) {
+      // The few trips that a stale hierarchy cannot serve do not repay a backward search.
+      const isSlow = method === 'portals' || (method !== 'hierarchy' && !this.hierarchy);
+      if (sharing === 'if-slow' && isSlow) return this.searchFromGoal(start, goals[0]);
+      const isFound = this.tryMethod(method, start, goals, query);
+      if (isFound !== undefined) return isFound;
     }
-    const isBlind = algorithm === 'dijkstra' || algorithm === 'bfs' || algorithm === 'dfs';
-    context.heuristic.aim(goals, isBlind ? 'zero' : settings.heuristic);
-    if (turnCost > 0) return new TurningSearch(context, movement, turnCost, goals).run(start);
-    if (takesPortals) return portalSearch.run(start, goals[0]);
-    const search = new BestFirst(context, movement, measureOf(algorithm), [start]);
+    return false;
+  }
+
+  /** Nothing if the method lacks its index, or does not suit the trip. */
+  private tryMethod(
+    method: Method,
+    start: number,
+    goals: readonly number[],
+    { settings, goalCount }: Query,
+  ): boolean | undefined {
+    const { context, movement, jumpSearch, portalSearch } = this;
+    if (method === 'hierarchy') {
+      const shortest = SHORTEST_BY_HIERARCHY * Math.sqrt(goals.length);
+      if (goals.some((goal) => this.gapBetween(start, goal) < shortest)) return undefined;
+      this.lackedIndex = !this.hierarchy && !settings.approximate;
+      return this.hierarchy?.run(start, goals);
+    }
+    if (
+      method === 'portals' &&
+      (!portalSearch || goals.length > 1 || this.gapBetween(start, goals[0]) <= SHORTEST_BY_PORTALS)
+    )
+      return undefined;
+    if (method === 'jumps' && !this.jumpsPay && settings.algorithm === 'auto') return undefined;
+    if (method === 'jumps' && goalCount > 1)
+      return jumpToCheapest(context, jumpSearch as JumpSearch, start, goals, settings.heuristic);
+    context.heuristic.aim(goals, isBlind(settings) ? 'zero' : settings.heuristic);
+    if (method === 'jumps') return jumpSearch?.run(start, goals);
+    if (method === 'portals') return portalSearch?.run(start, goals[0]);
+    if (method === 'turning')
+      return new TurningSearch(context, movement, settings.turnCost, goals).run(start);
+    const search = new BestFirst(context, movement, measureOf(settings.algorithm), [start]);
     const end = search.advance(goalTest(goals));
     if (end >= 0) search.writePath(end);
     return end >= 0;
-  }
-
-  private tryHierarchy(start: number, goals: readonly number[], settings: Settings): boolean | undefined {
-    const { hierarchy } = this;
-    if (!hierarchy) return undefined;
-    const { algorithm, heuristic, turnCost, maxExpansions, trace } = settings;
-    if (algorithm !== 'auto' || heuristic || turnCost > 0 || maxExpansions < Infinity || trace)
-      return undefined;
-    const shortest = SHORTEST_BY_HIERARCHY * Math.sqrt(goals.length);
-    const isNear = goals.some((goal) => this.gapBetween(start, goal) < shortest);
-    return isNear ? undefined : hierarchy.run(start, goals);
   }
 
   private gapBetween(start: number, goal: number): number {
@@ -158,16 +168,16 @@ export class Router {
   }
 
   /** One backward search from the goal serves every trip to it, and goes on only as far as each needs. */
-  private followCrowd(start: number, goal: number): boolean {
+  private searchFromGoal(start: number, goal: number): boolean {
     const { context } = this;
     context.heuristic.aim([goal], 'zero');
-    if (this.crowd?.goal !== goal || !this.crowd.search.isIntact) {
-      this.crowd = {
+    if (this.shared?.goal !== goal || !this.shared.search.isIntact) {
+      this.shared = {
         goal,
         search: new BestFirst(context, this.movement, measureOf('dijkstra'), [goal], true),
       };
     }
-    const { search } = this.crowd;
+    const { search } = this.shared;
     if (!context.state.isSettled(start) && search.advance(start) < 0) return false;
     search.writePath(start);
     return true;

@@ -1,5 +1,5 @@
 import { bytesOf } from '../../core/arrays.js';
-import { giveWay } from '../../core/give-way.js';
+import { giveWay, mustStop } from '../../core/give-way.js';
 import type { Steps } from '../../core/steps.js';
 import { BoundedCache } from '../../core/structures/bounded-cache.js';
 import { SearchState } from '../../core/structures/search-state.js';
@@ -16,6 +16,9 @@ import { repairMesh } from './repair/repair-mesh.js';
 import { PlaneRouter } from './router.js';
 import type { KnownLines } from './search/corner-search.js';
 import { buildVisibilityGraph, listSightLines } from './search/visibility.js';
+
+/** How fast a worker makes its own mesh from a stale index, and searches that without sight lines. */
+const CORNERS_PER_MS = 1500;
 
 const BUILDERS: readonly IndexBuilder<{ view: PlaneView; ownMesh(): OwnMesh }>[] = [
   builderOf(VISIBILITY_INDEX, {
@@ -113,7 +116,11 @@ export function createEngine(cacheBytes: number): Engine {
         get scratchBytes(): number {
           return (router?.bytes ?? 0) + (!mesh || graph || mesh === own?.mesh ? 0 : bytesOf(mesh));
         },
-        route: (query, outcome) => routerOf().route(query, outcome),
+        route(query, outcome) {
+          const stale = mesh ? undefined : staleIndexIn(view, VISIBILITY_INDEX);
+          if (!stale || !mustStop(stale.data.wallEdges.length / CORNERS_PER_MS))
+            routerOf().route(query, outcome);
+        },
         sightLines: () => listSightLines(meshOf()),
         regionOf: () => undefined,
         *costs(query, output) {

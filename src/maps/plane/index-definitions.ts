@@ -31,6 +31,5 @@ export const VISIBILITY_INDEX: IndexDefinition<VisibilityGraph, { solids: Float6
       'landmarks',
     ],
     mostChanges: 512,
-    weakens: false,
   },
 };

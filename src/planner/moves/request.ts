@@ -16,9 +16,8 @@ export async function requestMoves<Types extends MapTypes>(
     checkLimits(options, ['profile']),
   ).fields;
   const { settings } = new BatchWriter(maps.base.map, { profile });
-  return maps
-    .storeFor(settings)
-    .withVersion(async (version) =>
-      (await import('./solve.js')).solveMoves(session, version, agents, limits),
-    );
+  const { version, release } = maps.storeFor(settings).hold();
+  return import('./solve.js')
+    .then(({ solveMoves }) => solveMoves(session, version, agents, limits))
+    .finally(release);
 }

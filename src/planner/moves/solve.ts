@@ -79,7 +79,7 @@ class Stages {
   /** If time runs out, the tables of only the first few goals. */
   async tables(graph: AgentGraph, goals: number[]): Promise<DistanceTable[]> {
     const bytes = goals.length * graph.spots.length * tableTypeFor(graph).BYTES_PER_ELEMENT;
-    const { spareBytes } = this.session.store;
+    const spareBytes = this.session.maps.ledger.freeBytes;
     if (bytes > spareBytes) {
       const [needed, left] = [bytes, spareBytes].map((amount) => Math.ceil(Math.max(amount, 0) / MEBIBYTE));
       const cause = `${goals.length} agents need ${needed} MiB of distance tables, and the memory limit leaves ${left} MiB`;

@@ -5,7 +5,7 @@ import { NumberList } from '../../core/structures/number-list.js';
 import type { MatrixParameters } from '../../jobs/matrix.js';
 import { writePlaces } from '../../jobs/trip.js';
 import { withoutDerived } from '../../maps/derivation.js';
-import { isExactTrip, isPlainSearch, PLACE_NUMBERS } from '../../maps/query.js';
+import { isPlainSearch, PLACE_NUMBERS } from '../../maps/query.js';
 import type { Settings } from '../../maps/settings.js';
 import type { Session } from '../session.js';
 import type { Version } from '../versions/map-store.js';
@@ -49,7 +49,7 @@ export function requestMatrix(
       : [write(sources, 'sources'), write(targets, 'targets')];
   });
   const chosen = session.maps.storeFor(settings);
-  if (isExactTrip(settings)) chosen.indexManager.foreseeExactTrips();
+  chosen.indexes.request(withoutDerived(settings));
   return planMatrix(session, chosen.current(), {
     sources: from,
     targets: to ?? from,
@@ -68,16 +68,17 @@ export function planMatrix(session: Session, version: Version, request: MatrixRe
       `a table of ${rows} × ${columns} costs is too large: the most is ${MOST_ENTRIES.toLocaleString('en')}`,
     );
   }
-  const trips = isExactTrip(settings) ? rows * Math.min(columns, TRIPS_PER_FLOOD) : 0;
-  if (trips > 0) version.store.indexManager.noteTrips(trips);
+  const trips = rows * Math.min(columns, TRIPS_PER_FLOOD);
+  if (!session.deterministic) version.store.indexes.request(settings, 'trip', trips);
   const fill = (): Promise<Matrix> => fillMatrix(session, version, request);
   // A table that would repay a hierarchy on its own is done sooner by waiting for it.
-  const coming = version.indexes.find(
-    ({ index: { isBuilding, plan } }) => isBuilding && plan.answersAlone && plan.paybackTrips <= trips,
-  );
+  const coming = version.offers.find(
+    ({ edition: { running, plan }, changes }) =>
+      running && !changes && plan.answersAlone && plan.paybackTrips <= trips,
+  )?.edition.running;
   if (!coming) return fill();
   const { release } = version.store.hold(version);
-  return session.scheduler.await(unlessAborted(coming.index.finished, signal).then(fill)).finally(release);
+  return session.scheduler.await(unlessAborted(coming, signal).then(fill)).finally(release);
 }
 
 function fillMatrix(session: Session, version: Version, request: MatrixRequest): Promise<Matrix> {
@@ -90,7 +91,9 @@ function fillMatrix(session: Session, version: Version, request: MatrixRequest):
     rows,
     wantsDistances,
     // Sums differ in their last bits by method, so a deterministic planner's must not depend on its workers.
-    tableBytes: session.deterministic ? Infinity : session.store.spareBytes / session.workers,
+    tableBytes: session.deterministic
+      ? Infinity
+      : Math.max(session.maps.ledger.freeBytes, 0) / session.workers,
     places: new Float64Array(PLACE_NUMBERS + targets.length),
   };
   parameters.places.set(targets, PLACE_NUMBERS);

@@ -63,9 +63,9 @@ export function isRouteClear({ maps, store }: Session, route: unknown, options: 
   const { after: given = 0 } = checkOptions('isClear', options, ['after']);
   const after = checking('invalid-option', 'isClear', () => checkLimit(given, 'after'));
   if (!('path' in route)) return false;
-  if (after === 0) return maps.isClear(route.path);
   const key = store.map.derivation?.keyOfPath(route.path) ?? BASE_KEY;
   const { map } = maps.mapToCheck(key, store.versionNumber);
+  if (after === 0) return map.isClear(route.path);
   return requireCapability({ map, kind: store.kind }, 'progress', 'isClear: after').isClear(
     route.path,
     after,

@@ -1,13 +1,12 @@
 import { checkBoolean, isObject } from '../../core/checks.js';
 import { expected } from '../../core/errors.js';
-import { groupByMap, mapKeyOf, readQuery, recordEnd, recordStarts, settingsOfEach } from '../../jobs/trip.js';
+import { groupByMap, mapKeyOf, recordEnd, recordStarts, settingsOf } from '../../jobs/trip.js';
 import type { RouteOn } from '../../jobs/types.js';
-import { BASE_KEY, withoutDerived } from '../../maps/derivation.js';
-import { isExactTrip } from '../../maps/query.js';
+import { withoutDerived } from '../../maps/derivation.js';
 import type { MapTypes } from '../../maps/types.js';
 import { BoundedChannel } from '../bounded-channel.js';
 import type { Session } from '../session.js';
-import { StreamVersions } from './stream-versions.js';
+import { type Kinds, StreamVersions } from './stream-versions.js';
 import { TRIPS_TOGETHER, TripBatcher, type TripTicket } from './submit.js';
 import { BatchWriter, checkIterable } from './trips.js';
 import type { StreamOptions } from './types.js';
@@ -38,21 +37,14 @@ export function streamRoutes<Types extends MapTypes>(
     if (Array.isArray(trips)) writer.addAll(trips);
     const key = maps.keyOf(writer.settings);
     const settings = withoutDerived(writer.settings);
-    if (!Array.isArray(trips) && key === BASE_KEY && isExactTrip(settings))
-      store.indexManager.foreseeExactTrips();
-    const versions = new StreamVersions(session);
+    const { values } = writer.records;
+    const starts = recordStarts(writer.records);
+    const kinds = Array.from(
+      groupByMap(values, starts),
+      ([key, group]): Kinds => [key, group.map((trip) => settingsOf(values, starts[trip]))],
+    );
+    const versions = new StreamVersions(session, Array.isArray(trips) ? kinds : [[key, [settings]]]);
     try {
-      if (!Array.isArray(trips)) versions.foresee(key, [settings]);
-      const { values } = writer.records;
-      const starts = recordStarts(writer.records);
-      for (const [key, group] of groupByMap(values, starts))
-        versions.foresee(
-          key,
-          settingsOfEach(
-            values,
-            group.map((trip) => starts[trip]),
-          ),
-        );
       await submitAll(versions, writer);
     } finally {
       versions.release();
@@ -64,7 +56,7 @@ export function streamRoutes<Types extends MapTypes>(
     const submit = (start: number): void => {
       const index = channel.reserve();
       batcher.add(
-        versions.versionFor(mapKeyOf(records.values, start), () => readQuery(records.values, start).settings),
+        versions.versionFor(mapKeyOf(records.values, start), settingsOf(records.values, start)),
         { index, submittedAt: performance.now(), job: undefined, item: 0 },
         records.values,
         start,

@@ -1,15 +1,14 @@
-// Every trip reaches the workers through this file, which alone knows about crowds.
+// Every trip reaches the workers through this file, which alone knows which of them share a search.
 
-import { groupByMap, mapKeyOf, recordEnd, recordStarts, settingsOfEach } from '../../jobs/trip.js';
+import { groupByMap, mapKeyOf, recordEnd, recordStarts, settingsOf } from '../../jobs/trip.js';
 import type { RouteOn } from '../../jobs/types.js';
-import { BASE_KEY } from '../../maps/derivation.js';
 import type { MapTypes } from '../../maps/types.js';
 import type { JobListener } from '../../pool/job.js';
 import { type BatcherPlan, JobBatcher, type Ticket } from '../job-batcher.js';
 import type { Session } from '../session.js';
 import type { MapFamily } from '../versions/map-family.js';
-import type { MapStore, Version } from '../versions/map-store.js';
-import { Crowds } from './shared-goals.js';
+import type { Hold, MapStore, Version } from '../versions/map-store.js';
+import { SharedGoals } from './shared-goals.js';
 import type { BatchWriter } from './trips.js';
 
 /** A stream's trips share searches only within runs of this many, so that nobody's pace changes a route. */
@@ -28,17 +27,6 @@ export interface TripListener<Types extends MapTypes, Own extends TripTicket> {
   onCancel(ticket: Own, reason: unknown): void;
 }
 
-/** Adds a route to the planner's figures, and to what its map has earned. */
-export function countRoute<Types extends MapTypes>(
-  { tally }: Session<Types>,
-  { store }: Version<Types>,
-  route: RouteOn<Types>,
-  latencyMs?: number,
-): void {
-  tally.count(route.expansions, latencyMs);
-  if (!('exact' in route) || route.exact) store.indexManager.noteExpansions(route.expansions);
-}
-
 /** Turns a job's answers and failures into routes, and counts them. */
 function routeListener<Types extends MapTypes, Own extends Submission>(
   session: Session<Types>,
@@ -48,7 +36,7 @@ function routeListener<Types extends MapTypes, Own extends Submission>(
 ): Pick<JobListener, 'onAnswer' | 'onFailure'> {
   const { routes } = version;
   const deliver = (submission: Own, route: RouteOn<Types>): void => {
-    countRoute(session, version, route, session.scheduler.receivedAt - submission.submittedAt);
+    session.tally.count(route.expansions, session.scheduler.receivedAt - submission.submittedAt);
     onRoute(submission, route);
   };
   return {
@@ -69,8 +57,7 @@ export function presentVersionFor<Types extends MapTypes>(
   record: Float64Array,
   start: number,
 ): Version<Types> {
-  const key = mapKeyOf(record, start);
-  return key === BASE_KEY ? maps.base.current() : maps.versionFor(key, settingsOfEach(record, [start]));
+  return maps.versionFor(mapKeyOf(record, start), [settingsOf(record, start)]);
 }
 
 /**
@@ -93,7 +80,7 @@ export async function planBatch<Types extends MapTypes>(
   function plan(version: Version<Types>, trips: readonly number[]): Promise<void> {
     return new Promise((resolve, reject) => {
       const starts = startsOf(trips);
-      const order = new Crowds(version.store.map, session.deterministic).gather(values, starts);
+      const order = new SharedGoals(version.store.map, session.deterministic).gather(values, starts);
       const listener = routeListener(
         session,
         version,
@@ -116,23 +103,31 @@ export async function planBatch<Types extends MapTypes>(
   for (const [key, trips] of groupByMap(values, allStarts)) {
     if (given) running.push(plan(given, trips));
     else if (!maps.hasRoomFor(key)) later.push([key, trips]);
-    else running.push(plan(maps.versionFor(key, settingsOfEach(values, startsOf(trips))), trips));
+    else
+      running.push(
+        plan(
+          maps.versionFor(
+            key,
+            startsOf(trips).map((start) => settingsOf(values, start)),
+          ),
+          trips,
+        ),
+      );
   }
-  if (later.length > 0)
-    running.push(
-      maps.base.withVersion(async (source) => {
-        for (const [key, trips] of later) {
-          const { version, release } = session.maps.borrow(key, source);
-          await plan(version, trips).finally(release);
-        }
-      }),
-    );
+  async function takeTurns({ version: source }: Hold<Types>): Promise<void> {
+    for (const [key, trips] of later) {
+      const { version, release } = session.maps.borrow(key, source);
+      await plan(version, trips).finally(release);
+    }
+  }
+  const held = later.length > 0 ? maps.base.hold() : undefined;
+  if (held) running.push(takeTurns(held).finally(held.release));
   await Promise.all(running);
   return routes;
 }
 
 /**
- * Submits trips that come one at a time. Their source decides which may form a crowd: a stream's within
+ * Submits trips that come one at a time. Their source decides which may share a search: a stream's within
  * each run of `TRIPS_TOGETHER`, and the others' until the calling code has run or the frame has ended.
  */
 export class TripBatcher<Types extends MapTypes, Own extends TripTicket> {
@@ -141,7 +136,7 @@ export class TripBatcher<Types extends MapTypes, Own extends TripTicket> {
   /** By the key of their map, so that trips that take turns between maps still share jobs. */
   private readonly batchers: Map<number, JobBatcher<Types, Own>> = new Map();
   private readonly isStream: boolean;
-  private crowds: Map<number, Crowds> | undefined;
+  private sharedGoals: Map<number, SharedGoals> | undefined;
 
   constructor(
     session: Session<Types>,
@@ -191,14 +186,14 @@ export class TripBatcher<Types extends MapTypes, Own extends TripTicket> {
     }
     // An open job keeps its map, and a quick run of answers can hold off the timer that would seal it.
     if (!batcher.isOpen) for (const other of this.batchers.values()) other.sealIfAnswered();
-    const crowdRank = this.crowdsFor(ticket, key, version.store).admit(record, start, rank, tier);
-    batcher.add(version, ticket, record, start, recordEnd(record, start), crowdRank);
+    const sharedRank = this.sharedGoalsFor(ticket, key, version.store).admit(record, start, rank, tier);
+    batcher.add(version, ticket, record, start, recordEnd(record, start), sharedRank);
   }
 
   /** Ends a frame, and takes in the answers that have come. */
   poll(): void {
     this.session.scheduler.poll();
-    this.crowds = undefined;
+    this.sharedGoals = undefined;
   }
 
   /** Later trips go into a new job. */
@@ -210,19 +205,19 @@ export class TripBatcher<Types extends MapTypes, Own extends TripTicket> {
     for (const batcher of this.batchers.values()) batcher.cancel(reason);
   }
 
-  private crowdsFor({ index }: Own, key: number, { map }: MapStore<Types>): Crowds {
-    if (!this.crowds || (this.isStream && index % TRIPS_TOGETHER === 0)) {
-      this.crowds = new Map();
+  private sharedGoalsFor({ index }: Own, key: number, { map }: MapStore<Types>): SharedGoals {
+    if (!this.sharedGoals || (this.isStream && index % TRIPS_TOGETHER === 0)) {
+      this.sharedGoals = new Map();
       if (!this.isStream)
         queueMicrotask(() => {
-          this.crowds = undefined;
+          this.sharedGoals = undefined;
         });
     }
-    let crowds = this.crowds.get(key);
-    if (!crowds) {
-      crowds = new Crowds(map, this.session.deterministic);
-      this.crowds.set(key, crowds);
+    let sharedGoals = this.sharedGoals.get(key);
+    if (!sharedGoals) {
+      sharedGoals = new SharedGoals(map, this.session.deterministic);
+      this.sharedGoals.set(key, sharedGoals);
     }
-    return crowds;
+    return sharedGoals;
   }
 }

@@ -6,12 +6,12 @@ import type { RouteOn } from '../../jobs/types.js';
 import type { LiveMap } from '../../maps/map-kind.js';
 import type { MapTypes } from '../../maps/types.js';
 import type { Catalog, EngineModule, Runner } from '../../pool/protocol.js';
+import { sharedOffers } from '../indexes/editions.js';
+import type { MemoryPlan } from '../indexes/memory-plan.js';
 import type { Session } from '../session.js';
 import type { MapFamily } from '../versions/map-family.js';
 import type { Version } from '../versions/map-store.js';
-import type { MemoryPlan } from '../versions/memory-plan.js';
-import { sharedIndexes } from '../versions/shared-indexes.js';
-import { countRoute, presentVersionFor } from './submit.js';
+import { presentVersionFor } from './submit.js';
 
 /** Routes keep the list that their answer is in, so lists are as short as a worker's reports. */
 const ANSWER_NUMBERS = 8192;
@@ -28,14 +28,6 @@ interface Seat {
   readonly indexes: number[];
   runner?: Runner;
   version?: Version;
-  offers: number;
-}
-
-/** A count that grows whenever one of the version's indexes is ordered or finished. */
-function offersOf({ indexes }: Version): number {
-  let offers = indexes.length;
-  for (const { index } of indexes) if (index.resource !== undefined) offers++;
-  return offers;
 }
 
 /**
@@ -92,7 +84,7 @@ export class SyncRoutes<Types extends MapTypes> {
     if (!this.hasScratch) this.makeRoom(maps);
     const version = presentVersionFor(maps, record.values, 0);
     const route = this.search(version);
-    countRoute(session, version, route);
+    session.tally.count(route.expansions);
     return route;
   }
 
@@ -100,7 +92,7 @@ export class SyncRoutes<Types extends MapTypes> {
     checking('invalid-option', 'routeSync', () => this.memory.countCaller());
     this.hasScratch = true;
     if (this.session.deterministic) return;
-    maps.base.indexManager.fitBudget();
+    maps.ledger.divide();
     maps.tidyLater();
   }
 
@@ -119,18 +111,16 @@ export class SyncRoutes<Types extends MapTypes> {
   private runnerFor(version: Version<Types>): Runner {
     const { map } = version.store;
     const seat = this.seats.get(map) ?? this.seat(map);
-    const offers = offersOf(version);
-    if (seat.version !== version || seat.offers !== offers) {
+    if (seat.version !== version) {
       this.forgetOutdated();
       this.show(seat, version);
-      seat.offers = offers;
     }
     seat.runner ??= this.catalog?.open('route', { view: seat.view }) as Runner;
     return seat.runner;
   }
 
   private seat(map: LiveMap): Seat {
-    const seat = { map: --this.lastId, arrays: --this.lastId, view: --this.lastId, indexes: [], offers: 0 };
+    const seat = { map: --this.lastId, arrays: --this.lastId, view: --this.lastId, indexes: [] };
     this.resources.set(seat.map, {
       kind: this.kind,
       fixed: map.fixed,
@@ -146,9 +136,10 @@ export class SyncRoutes<Types extends MapTypes> {
   private show(seat: Seat, version: Version | undefined): void {
     const { resources, session } = this;
     // Which indexes are ready depends on timing, and a call cannot wait for the others.
-    const shared = sharedIndexes(version && !session.deterministic ? version.indexes : []);
+    const shared = sharedOffers(version && !session.deterministic ? version.offers : []);
     for (const resource of seat.indexes.splice(0)) resources.delete(resource);
     for (const { resource } of [...Object.values(shared.indexes), ...shared.repairs]) {
+      if (!resource) continue;
       seat.indexes.push(resource);
       resources.set(resource, session.scheduler.resources.get(resource));
     }
@@ -160,7 +151,7 @@ export class SyncRoutes<Types extends MapTypes> {
   /** Lets go of derived maps that the planner has dropped. */
   private forgetOutdated(): void {
     for (const [map, seat] of this.seats) {
-      if (map === this.base || !seat.version?.store.indexManager.shelf.isClosed) continue;
+      if (map === this.base || !seat.version?.store.indexes.isClosed) continue;
       for (const resource of [seat.map, seat.arrays, seat.view, ...seat.indexes])
         this.resources.delete(resource);
       this.seats.delete(map);

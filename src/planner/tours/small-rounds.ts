@@ -81,8 +81,6 @@ export class SmallRounds<Types extends MapTypes> {
   ): Promise<{ order: number[]; legs: RouteOn<Types>[] } | undefined> {
     const { session, version, item } = this;
     const submittedAt = performance.now();
-    // It searches about two legs for each that it keeps.
-    version.store.indexManager.noteTrips(2 * stops);
     item.length = 0;
     for (const number of [stops, places.length / PLACE_NUMBERS, fleet.start, fleet.end]) item.push(number);
     item.append(places, 0, places.length);

@@ -3,7 +3,7 @@ import { isInputError } from '../../core/errors.js';
 import { checkName } from '../../maps/profiles.js';
 import { DEFAULT_SETTINGS } from '../../maps/query.js';
 import type { MapTypes } from '../../maps/types.js';
-import { StreamVersions } from '../routes/stream-versions.js';
+import { type Kinds, StreamVersions } from '../routes/stream-versions.js';
 import type { Session } from '../session.js';
 import type { Version } from '../versions/map-store.js';
 
@@ -16,21 +16,21 @@ export class TourMaps<Types extends MapTypes> {
   constructor(session: Session<Types>, known: readonly unknown[] = [{}]) {
     const profiles = new Set(known.map((given) => (isObject(given) ? given.profile : undefined)));
     this.session = session;
-    if (profiles.delete(undefined)) session.store.indexManager.foreseeExactTrips();
-    this.versions = new StreamVersions(session);
-    for (const profile of profiles) {
+    const kinds = [...profiles].flatMap((profile): Kinds[] => {
       try {
-        this.versions.foresee(this.keyOf(profile), [DEFAULT_SETTINGS]);
+        return [[this.keyOf(profile), [DEFAULT_SETTINGS]]];
       } catch (error) {
         // Its problem is refused when its turn comes.
-        if (!isInputError(error)) throw error;
+        if (isInputError(error)) return [];
+        throw error;
       }
-    }
+    });
+    this.versions = new StreamVersions(session, kinds);
   }
 
   /** Throws for an unknown profile. */
   versionFor(profile: unknown): Version<Types> {
-    return this.versions.versionFor(this.keyOf(profile), () => DEFAULT_SETTINGS);
+    return this.versions.versionFor(this.keyOf(profile), DEFAULT_SETTINGS);
   }
 
   release(): void {

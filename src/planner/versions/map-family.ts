@@ -1,13 +1,10 @@
 import { setQuietTimeout, type Timer } from '../../core/timers.js';
 import { BASE_KEY, withoutDerived } from '../../maps/derivation.js';
 import type { Derivation, DerivedMap, Journal, LiveMap } from '../../maps/map-kind.js';
-import { isExactTrip } from '../../maps/query.js';
 import type { Settings } from '../../maps/settings.js';
 import type { MapTypes } from '../../maps/types.js';
-import { FamilyMemory } from './family-memory.js';
-import type { IndexRules } from './index-choice.js';
-import { type JobRunner, MapStore, type Version } from './map-store.js';
-import type { MemoryPlan } from './memory-plan.js';
+import type { MemoryLedger } from '../indexes/memory-ledger.js';
+import { type Hold, MapStore, type StoreContext, type Version } from './map-store.js';
 
 /** Memory that has no room is given back this long after its use, so that a frame loop can reuse it meanwhile. */
 const TIDY_MS = 250;
@@ -17,51 +14,40 @@ interface Member<Types extends MapTypes> extends DerivedMap<Types> {
   readonly store: MapStore<Types>;
   /** It knows nothing of the edits up to this version. */
   readonly firstVersion: number;
+  /** In a deterministic planner, whether it has one of the shares of memory. */
   readonly hasIndexes: boolean;
   /**
    * Set in a deterministic planner until the next edit drops the map. A peer that has just joined would derive
    * it only at its next use, so a map is kept through edits only if it has been used since `prepared()`.
    */
-  isPassing: boolean;
-}
-
-/** A version that is kept until `release` is called. */
-export interface Hold<Types extends MapTypes> {
-  readonly version: Version<Types>;
-  release(): void;
+  isPresumed: boolean;
 }
 
 /** A planner's map and those derived from it. Each has its own store and indexes, and all count versions alike. */
 export class MapFamily<Types extends MapTypes = MapTypes> {
   readonly base: MapStore<Types>;
-  /** How many workers may have a second scratch. */
-  readonly spareScratches: number;
-  private readonly session: JobRunner;
-  private readonly rules: IndexRules;
-  private readonly memory: FamilyMemory;
+  readonly ledger: MemoryLedger;
+  private readonly context: StoreContext;
   /** By key. The one that has gone unused for longest is first. */
   private readonly members: Map<number, Member<Types>> = new Map();
   private latestKey: number = BASE_KEY;
   /** A present map that is no member, on which a route was last checked. */
   private checked: { key: number; map: LiveMap<Types> } | undefined;
+  private measuredVersion = 0;
   private timer: Timer | undefined;
 
-  constructor(
-    session: JobRunner,
-    kind: string,
-    map: LiveMap<Types>,
-    rules: IndexRules & { memory: MemoryPlan },
-  ) {
-    this.session = session;
-    this.rules = rules;
-    this.spareScratches = rules.memory.spareScratches;
-    this.memory = new FamilyMemory(map, rules.memory, rules.deterministic);
-    this.base = new MapStore(session, kind, map, { ...rules, memory: this.memory.shareOf(map, true) });
-    this.memory.stores.add(this.base);
+  constructor(context: StoreContext, map: LiveMap<Types>) {
+    this.context = context;
+    this.ledger = context.ledger;
+    this.base = new MapStore(context, map);
   }
 
-  get sharedBytes(): number {
-    return [...this.memory.stores].reduce((sum, store) => sum + store.sharedBytes, 0);
+  /** By key, the planner's own first. */
+  get stores(): [key: number, store: MapStore<Types>][] {
+    return [
+      [BASE_KEY, this.base],
+      ...Array.from(this.members, ([key, { store }]): [number, MapStore<Types>] => [key, store]),
+    ];
   }
 
   keyOf(settings: Readonly<Settings>): number {
@@ -78,30 +64,29 @@ export class MapFamily<Types extends MapTypes = MapTypes> {
   /** The present version for trips with these settings. Start their job before asking for another map's. */
   versionFor(key: number, trips: Iterable<Readonly<Settings>>): Version<Types> {
     const store = this.storeOf(key);
-    // The planner's own map heard of its trips as they were written.
-    if (store !== this.base) for (const settings of trips) announce(store, settings);
+    for (const settings of trips) store.indexes.request(settings);
     return store.current();
   }
 
   /** Whether the map can be had without passing the memory limit, or is the only derived one in use. */
   hasRoomFor(key: number): boolean {
     if (key === BASE_KEY) return true;
-    if (this.rules.deterministic) return this.hasSeatFor(key);
+    if (this.base.isDeterministic) return this.hasShareFor(key);
     const busy = [...this.members.values()].filter(({ store }) => !store.isIdle).length;
-    return this.members.has(key) || busy === 0 || this.memory.holds(busy + 1);
+    return this.members.has(key) || busy === 0 || this.ledger.holds(busy + 1);
   }
 
   /** Derives a map for one caller, as of a pinned version of the planner's. With `settings`, it gets indexes for those. */
   borrow(key: number, source: Version<Types>, settings?: Readonly<Settings>): Hold<Types> {
     const { map } = this.base.withArrays(source, (arrays) => this.derivation.derive(key, arrays));
     const store = this.open(map, source.number, settings !== undefined);
-    if (settings) announce(store, settings);
-    const hold = store.hold(store.current());
+    if (settings) store.indexes.request(settings);
+    const { version, release } = store.hold();
     return {
-      version: hold.version,
+      version,
       release: () => {
-        this.retire(store);
-        hold.release();
+        store.close();
+        release();
       },
     };
   }
@@ -117,37 +102,51 @@ export class MapFamily<Types extends MapTypes = MapTypes> {
     return { map: this.checked.map, knowsEdits: false };
   }
 
-  isClear(path: unknown): boolean {
-    const key = this.base.map.derivation?.keyOfPath(path) ?? BASE_KEY;
-    return this.mapToCheck(key, this.base.versionNumber).map.isClear(path);
-  }
-
   edit(change: (journal: Journal) => void): number {
     const version = this.base.edit(change);
     this.checked = undefined;
-    for (const [key, { store, follow, isPassing }] of this.members) {
-      if (isPassing) this.drop(key);
+    for (const [key, { store, follow, isPresumed }] of this.members) {
+      if (isPresumed) this.drop(key);
       else store.edit(follow);
     }
     this.tidyLater();
     return version;
   }
 
-  async prepare(): Promise<void> {
+  /**
+   * For a deterministic planner. Facts and indexes that still hold after edits differ from new ones, and so choose other
+   * paths. Without them, it is in the same state as a peer that has just opened its map.
+   */
+  startAfresh(): void {
+    const isEdited = this.measuredVersion !== this.base.versionNumber;
+    this.measuredVersion = this.base.versionNumber;
     for (const [key, member] of this.members) {
-      member.isPassing = this.rules.deterministic;
-      // A peer that has just joined would derive it afresh, at its next use.
-      if (!member.hasIndexes || (member.isPassing && member.hasHistory?.())) this.drop(key);
+      member.isPresumed = true;
+      if (!member.hasIndexes || member.hasHistory?.()) this.drop(key);
     }
-    const stores = [this.base, ...Array.from(this.members.values(), ({ store }) => store)];
-    await Promise.all(stores.map(({ indexManager }) => indexManager.prepare()));
-    this.tidy();
+    for (const [, store] of this.stores) {
+      store.leavePresent();
+      store.catchUp();
+      if (isEdited) store.map.remeasure?.();
+      store.indexes.presumeAll(isEdited);
+    }
+  }
+
+  /** Drops the maps that were busy when another needed their room, and the copies for past versions. */
+  tidy(): void {
+    const { ledger, members, base } = this;
+    if (base.indexes.isClosed) return;
+    for (const [key, { store }] of members) {
+      if (base.isDeterministic || ledger.holds(members.size)) break;
+      if (store.isIdle && key !== this.latestKey) this.drop(key);
+    }
+    ledger.dropSpareSnapshots();
+    if (this.stores.some(([, store]) => !store.isIdle)) this.tidyLater();
   }
 
   /** To be called when memory may have run short. */
   tidyLater(): void {
-    if (this.timer) return;
-    this.timer = setQuietTimeout(() => {
+    this.timer ??= setQuietTimeout(() => {
       this.timer = undefined;
       this.tidy();
     }, TIDY_MS);
@@ -155,7 +154,7 @@ export class MapFamily<Types extends MapTypes = MapTypes> {
 
   close(): void {
     clearTimeout(this.timer);
-    for (const store of this.memory.stores) store.close();
+    for (const [, store] of this.stores) store.close();
     this.members.clear();
     this.checked = undefined;
   }
@@ -165,78 +164,45 @@ export class MapFamily<Types extends MapTypes = MapTypes> {
     return this.base.map.derivation as Derivation<Types>;
   }
 
-  /** Maps that were busy when another needed their room are dropped now, and so are copies for past versions. */
-  private tidy(): void {
-    const { memory, members } = this;
-    if (this.base.indexManager.shelf.isClosed) return;
-    for (const [key, { store }] of members) {
-      if (this.rules.deterministic || memory.holds(members.size)) break;
-      if (store.isIdle && key !== this.latestKey) this.drop(key);
-    }
-    memory.dropSpareCopies();
-    if ([...memory.stores].some((store) => !store.isIdle)) this.tidyLater();
-  }
-
   private storeOf(key: number): MapStore<Types> {
     if (key === BASE_KEY) return this.base;
     const member = this.members.get(key) ?? this.derive(key);
     member.store.catchUp();
-    if (member.hasIndexes) member.isPassing = false;
+    if (member.hasIndexes) member.isPresumed = false;
     if (key !== this.latestKey) this.members.delete(key);
     this.members.set(key, member);
     this.latestKey = key;
     return member.store;
   }
 
-  private hasSeatFor(key: number): boolean {
-    const member = this.members.get(key);
-    if (member) return member.hasIndexes;
-    return this.memory.holds([...this.members.values()].filter(({ isPassing }) => !isPassing).length + 1);
+  private hasShareFor(key: number): boolean {
+    const inUse = [...this.members.values()].filter(({ isPresumed }) => !isPresumed);
+    return this.members.get(key)?.hasIndexes ?? this.ledger.holds(inUse.length + 1);
   }
 
   private derive(key: number): Member<Types> {
-    const { deterministic } = this.rules;
-    const hasIndexes = !deterministic || this.hasSeatFor(key);
+    const { isDeterministic, versionNumber: firstVersion } = this.base;
+    const hasIndexes = !isDeterministic || this.hasShareFor(key);
     for (const [other, member] of this.members) {
-      if (this.memory.holds(this.members.size + 1)) break;
+      if (this.ledger.holds(this.members.size + 1)) break;
       // A deterministic planner may drop only what it would derive again just the same.
-      if (deterministic && member.hasIndexes ? member.isPassing : member.store.isIdle) this.drop(other);
+      if (isDeterministic && member.hasIndexes ? member.isPresumed : member.store.isIdle) this.drop(other);
     }
     const derived = this.derivation.derive(key);
-    const firstVersion = this.base.versionNumber;
     const store = this.open(derived.map, firstVersion, hasIndexes);
-    return { ...derived, store, firstVersion, hasIndexes, isPassing: !hasIndexes };
+    return { ...derived, store, firstVersion, hasIndexes, isPresumed: !hasIndexes };
   }
 
   private open(map: LiveMap<Types>, firstVersion: number, hasIndexes: boolean): MapStore<Types> {
-    const { session, base, rules, memory } = this;
-    const share = memory.shareOf(map, hasIndexes);
-    const store = new MapStore(session, base.kind, map, { ...rules, memory: share }, { base, firstVersion });
-    memory.stores.add(store);
-    // `prepared()` earns a deterministic planner's large indexes, and a peer may have had this map by then.
-    if (rules.deterministic) store.indexManager.foreseeExactTrips();
-    else for (const other of [...memory.stores].reverse()) other.indexManager.fitBudget();
-    store.indexManager.orderMissing();
+    const context = hasIndexes ? this.context : { ...this.context, expectedTrips: 0 };
+    const store = new MapStore(context, map, { base: this.base, firstVersion });
+    store.divide();
     this.tidyLater();
     return store;
   }
 
   private drop(key: number): void {
-    const member = this.members.get(key);
+    this.members.get(key)?.store.close();
     this.members.delete(key);
-    if (member) this.retire(member.store);
   }
-
-  private retire(store: MapStore<Types>): void {
-    store.retire(() => {
-      this.memory.stores.delete(store);
-      for (const { indexManager } of this.memory.stores) indexManager.refreshLater();
-    });
-  }
-}
-
-/** Lets a derived map order the indexes that such a trip could use. */
-function announce({ map, indexManager }: MapStore, settings: Readonly<Settings>): void {
-  map.admit(settings);
-  if (isExactTrip(settings)) indexManager.noteExactTrip();
 }

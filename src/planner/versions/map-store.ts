@@ -1,6 +1,5 @@
 import { type Arrays, bytesOf } from '../../core/arrays.js';
-import type { RepairParameters, RepairResult } from '../../jobs/indexes/repair-index.js';
-import type { SharedMap } from '../../jobs/job-kind.js';
+import type { SharedMap, SharedView } from '../../jobs/job-kind.js';
 import { RouteReader } from '../../jobs/route.js';
 import type { Journal, LiveMap } from '../../maps/map-kind.js';
 import type { MapTypes } from '../../maps/types.js';
@@ -8,75 +7,87 @@ import type { Job } from '../../pool/job.js';
 import type { Lane } from '../../pool/protocol.js';
 import type { Scheduler } from '../../pool/scheduler.js';
 import { type Snapshot, Snapshots } from '../../pool/snapshots.js';
-import type { BuiltIndex } from './built-index.js';
-import type { IndexRules, MemoryShare } from './index-choice.js';
-import { IndexManager } from './index-manager.js';
-import type { Builder } from './index-workshop.js';
-import { JobStarter, type LeasedVersion } from './job-starter.js';
+import { type Edition, type Offer, sharedOffers } from '../indexes/editions.js';
+import type { IndexSlot } from '../indexes/index-slot.js';
+import { type IndexesHost, MapIndexes } from '../indexes/map-indexes.js';
+import type { MemoryLedger } from '../indexes/memory-ledger.js';
 
-/** One version of the map with the indexes that are right for it. It lives while something pins it. */
-export interface Version<Types extends MapTypes = MapTypes> extends LeasedVersion {
+/** With this many versions in use, work on another version waits. */
+const MOST_SNAPSHOTS: Record<Lane, number> = { batch: 4, background: 8, frame: 8 };
+
+/** One version of the map with the indexes on offer for it. It lives while something pins it. */
+export interface Version<Types extends MapTypes = MapTypes> {
+  readonly number: number;
+  readonly facts: unknown;
+  readonly offers: Offer[];
   readonly store: MapStore<Types>;
   readonly isReversible: boolean;
   readonly routes: RouteReader<Types>;
+  /** Whether it is for a build or repair, which uses no index. */
+  readonly isBare: boolean;
   pins: number;
+  /** Only running jobs hold a snapshot, so a paused stream keeps no other batch waiting. */
+  runningJobs: number;
+  lease?: { snapshot: Snapshot; view?: number } | undefined;
 }
 
-/** What the store needs from its session. */
-export interface JobRunner {
-  readonly scheduler: Scheduler;
-  runOne(request: { kind: string; lane: Lane; version: Version; parameters: object }): Promise<unknown>;
+/** A version that is kept until `release` is called. */
+export interface Hold<Types extends MapTypes> {
+  readonly version: Version<Types>;
+  release(): void;
+}
+
+/** What the stores of one planner have in common. */
+export interface StoreContext {
+  readonly kind: string;
+  readonly ledger: MemoryLedger;
+  readonly expectedTrips: number | undefined;
+  readonly session: {
+    readonly scheduler: Scheduler;
+    readonly deterministic: boolean;
+    readonly isQuiet: boolean;
+    runOne(request: { kind: string; lane: Lane; version: Version; parameters: object }): Promise<unknown>;
+  };
 }
 
 /** The versions of one planner's map, and the work that holds them. */
-export class MapStore<Types extends MapTypes = MapTypes> implements Builder {
+export class MapStore<Types extends MapTypes = MapTypes> implements IndexesHost {
   readonly map: LiveMap<Types>;
   readonly kind: string;
-  readonly indexManager: IndexManager;
+  readonly scheduler: Scheduler;
+  readonly isDeterministic: boolean;
+  readonly expectedTrips: number | undefined;
+  readonly indexes: MapIndexes;
   readonly snapshots: Snapshots;
-  private readonly session: JobRunner;
-  private readonly starter: JobStarter;
   private readonly resource: number;
-  private readonly deterministic: boolean;
-  private readonly memory: MemoryShare;
-  /** Oldest first. The store itself pins `present`, which is made when it is first needed. */
-  private readonly versions: Set<Version> = new Set();
+  /** Made when it is first needed. The store itself pins it. */
   private present: Version<Types> | undefined;
+  private readonly context: StoreContext;
+  private waiting: { job: Job; version: Version; parameters: object }[] = [];
+  /** Oldest first. */
+  private readonly versions: Set<Version> = new Set();
   /** The latest edit's, while the map may still have something to add to it. */
   private openJournal: Journal | undefined;
-  /** Set once it is to close as soon as no work is left on it. */
-  private onRetired: (() => void) | undefined;
 
-  constructor(
-    session: JobRunner,
-    kind: string,
-    map: LiveMap<Types>,
-    rules: IndexRules,
-    origin?: { base: MapStore; firstVersion: number },
-  ) {
-    const { scheduler } = session;
-    this.session = session;
+  constructor(context: StoreContext, map: LiveMap<Types>, origin?: { base: MapStore; firstVersion: number }) {
+    const { kind, ledger, session } = context;
+    this.context = context;
     this.map = map;
     this.kind = kind;
-    this.deterministic = rules.deterministic;
-    this.memory = rules.memory;
-    this.snapshots = new Snapshots(scheduler, map.arrays);
+    this.scheduler = session.scheduler;
+    this.isDeterministic = session.deterministic;
+    this.expectedTrips = context.expectedTrips;
+    this.snapshots = new Snapshots(this.scheduler, map.arrays);
     this.snapshots.version = origin?.firstVersion ?? 0;
-    this.indexManager = new IndexManager(map, scheduler, this, rules);
-    map.onIndexWanted = (name): void => this.indexManager.order(name);
-    map.onExactTrip = (): void => this.indexManager.noteExactTrip();
-    this.resource = scheduler.share({
+    this.indexes = new MapIndexes(this);
+    const shared: SharedMap = {
       kind,
       fixed: map.fixed,
-      cacheBytes: this.memory.cacheBytes,
+      cacheBytes: ledger.cacheBytesOf(map),
       source: origin?.base.resource,
-    } satisfies SharedMap);
-    this.starter = new JobStarter(scheduler, this.snapshots, {
-      resource: this.resource,
-      deterministic: this.deterministic,
-      present: () => this.present,
-      isRepairing: () => this.indexManager.isRepairing,
-    });
+    };
+    this.resource = this.scheduler.share(shared);
+    ledger.accounts.add(this);
   }
 
   get versionNumber(): number {
@@ -84,17 +95,12 @@ export class MapStore<Types extends MapTypes = MapTypes> implements Builder {
   }
 
   get sharedBytes(): number {
-    return (
-      bytesOf(this.map.fixed) +
-      bytesOf(this.map.arrays) +
-      this.snapshots.bytes +
-      this.indexManager.shelf.heldBytes
-    );
+    const mapBytes = bytesOf(this.map.fixed) + bytesOf(this.map.arrays) + this.snapshots.bytes;
+    return this.indexes.slots.reduce((sum, { editions }) => sum + editions.heldBytes, mapBytes);
   }
 
-  /** What the memory limit leaves beside the map, its indexes and the workers' scratch. */
-  get spareBytes(): number {
-    return this.memory.indexBytes - this.indexManager.shelf.heldBytes;
+  get isQuiet(): boolean {
+    return this.context.session.isQuiet;
   }
 
   /** Whether no request, build or repair needs it. */
@@ -106,28 +112,12 @@ export class MapStore<Types extends MapTypes = MapTypes> implements Builder {
   current(): Version<Types> {
     if (this.present) return this.present;
     this.catchUp();
-    const number = this.versionNumber;
-    const indexes = this.indexManager.shelf.usable();
-    for (const { index } of indexes) index.users++;
-    const routes = new RouteReader(this.map, number);
-    this.present = {
-      store: this,
-      number,
-      facts: this.map.facts(),
-      isReversible: this.map.isReversible ?? false,
-      routes,
-      indexes,
-      pins: 1,
-      runningJobs: 0,
-      lease: undefined,
-    };
-    this.versions.add(this.present);
-    // Ordered only now, one repair serves all the edits since the last request, and starts ahead of the next.
-    this.indexManager.orderRepairs();
+    this.present = this.newVersion(false);
+    for (const offer of this.indexes.offers()) this.offer(this.present, offer);
     return this.present;
   }
 
-  hold(version: Version<Types>): { version: Version<Types>; release(): void } {
+  hold(version: Version<Types> = this.current()): Hold<Types> {
     version.pins++;
     return { version, release: () => this.unpin(version) };
   }
@@ -143,16 +133,6 @@ export class MapStore<Types extends MapTypes = MapTypes> implements Builder {
     }
   }
 
-  /** Keeps the present version for as long as `work` takes. */
-  async withVersion<Result>(work: (version: Version<Types>) => Promise<Result>): Promise<Result> {
-    const { version, release } = this.hold(this.current());
-    try {
-      return await work(version);
-    } finally {
-      release();
-    }
-  }
-
   /** Starts `job` on `version` as soon as it can. */
   start(job: Job, version: Version, parameters: object): void {
     version.pins++;
@@ -162,95 +142,71 @@ export class MapStore<Types extends MapTypes = MapTypes> implements Builder {
       if (job.started) version.runningJobs--;
       this.unpin(version);
     };
-    this.starter.add(job, version, parameters);
+    this.waiting.push({ job, version, parameters });
+    this.startWaitingJobs();
   }
 
   /** Makes the next version. `change` must not throw. */
   edit(change: (journal: Journal) => void): number {
-    const { snapshots, indexManager } = this;
+    const { snapshots, indexes } = this;
+    indexes.beginEdit();
     this.leavePresent();
     snapshots.beginVersion(this.versions);
     this.openJournal = {
       version: snapshots.version,
       touch: (name, start, end) => snapshots.touch(name, start, end),
       replace: (name, array) => snapshots.replace(name, array),
-      noteCost: (key, before, after, audience) => indexManager.noteCost(key, before, after, audience),
-      noteUpheaval: (ways, audience) => indexManager.noteUpheaval(ways, audience),
+      ...indexes.notes,
     };
     change(this.openJournal);
     // When a map would catch up depends on timing, and facts that edits loosen on how they were grouped.
-    if (this.deterministic && this.map.remeasure) this.catchUp();
-    indexManager.refreshLater();
+    if (this.isDeterministic && this.map.remeasure) this.catchUp();
     return snapshots.version;
   }
 
   catchUp(): void {
     const { openJournal } = this;
+    if (!openJournal) return;
     this.openJournal = undefined;
-    if (openJournal) this.map.catchUp?.(openJournal);
+    this.map.catchUp?.(openJournal);
+    this.indexes.takeUpPlans();
   }
 
-  remeasure(): void {
-    this.leavePresent();
-    this.catchUp();
-    this.map.remeasure?.();
-  }
-
-  build(index: BuiltIndex, spare: Arrays, room: number): Promise<Arrays | null> {
+  run(edition: Edition, kind: string, parameters: object, rank: number): Promise<unknown> {
     // Work that was submitted before a deterministic planner ordered the index must not see it.
-    if (this.deterministic) this.leavePresent();
-    const parameters = { name: index.plan.name, spare, room };
-    const version = this.versionWith(index);
-    return this.session.runOne({
-      kind: 'buildIndex',
-      // While a hierarchy answers the exact trips, another index is not worth a third of a batch's time.
-      lane: this.indexManager.isServedWithout(index.plan.name) ? 'upkeep' : 'background',
-      version,
-      parameters,
-    }) as Promise<Arrays | null>;
-  }
-
-  /** A short repair goes ahead of frames. A long one would make them late, while the stale index can serve them. */
-  repair(index: BuiltIndex, parameters: RepairParameters): Promise<RepairResult> {
-    const version = this.versionWith(index);
-    this.starter.shareAgain(version);
-    return this.session.runOne({
-      kind: 'repairIndex',
-      lane: index.isShort ? 'frame' : 'repair',
-      version,
-      parameters,
-    }) as Promise<RepairResult>;
-  }
-
-  onBuilt(): void {
-    for (const version of this.versions) this.starter.shareAgain(version);
-    if (this.present) this.indexManager.orderRepairs();
-    this.starter.startWaitingJobs();
-  }
-
-  /** Takes no new work, and closes when what it has is done. */
-  retire(onRetired: () => void): void {
-    this.leavePresent();
-    this.indexManager.close();
-    this.onRetired = onRetired;
-    this.closeIfRetired();
-  }
-
-  close(): void {
-    this.starter.close();
-    this.leavePresent();
-    this.indexManager.close();
-    this.snapshots.close();
-    this.session.scheduler.forget(this.resource);
-  }
-
-  private versionWith(index: BuiltIndex): Version {
-    const version = this.current();
-    if (!version.indexes.some((use) => use.index === index)) {
-      version.indexes.push({ index });
-      index.users++;
+    if (this.isDeterministic) this.leavePresent();
+    for (const version of this.isDeterministic ? [] : this.versions) {
+      if (version.isBare || version.number !== this.versionNumber) continue;
+      this.offer(version, { edition, changes: undefined });
+      this.shareView(version);
     }
-    return version;
+    const version = this.newVersion(true);
+    const request = {
+      kind,
+      version,
+      parameters,
+      rank,
+      signal: edition.cancel.signal,
+      onProgress: edition.report,
+    };
+    const work = this.context.session.runOne({ ...request, lane: 'background' });
+    this.unpin(version);
+    return work;
+  }
+
+  roomFor(slot: IndexSlot, bytes: number): number {
+    return this.context.ledger.roomFor(this.map, slot, bytes);
+  }
+
+  divide(): void {
+    if (!this.scheduler.failure) this.context.ledger.divide();
+  }
+
+  onFinished(): void {
+    this.leavePresent();
+    for (const version of this.versions) if (!version.isBare) this.shareView(version);
+    this.startWaitingJobs();
+    this.indexes.tickLater();
   }
 
   leavePresent(): void {
@@ -259,25 +215,83 @@ export class MapStore<Types extends MapTypes = MapTypes> implements Builder {
     if (present) this.unpin(present);
   }
 
-  private unpin(version: Version): void {
-    if (--version.pins === 0) {
-      this.versions.delete(version);
-      for (const { index } of version.indexes) this.indexManager.shelf.release(index);
-      // A repair may have been waiting for one of its copies.
-      if (this.present) this.indexManager.orderRepairs();
-    }
-    if (version.lease && version.runningJobs === 0 && version !== this.present) {
-      this.starter.endLease(version);
-      this.starter.startWaitingJobs();
-    }
-    this.closeIfRetired();
+  /** Takes no new work, and frees its memory when what it has is done. */
+  close(): void {
+    this.indexes.close();
+    this.leavePresent();
+    this.freeIfDone();
   }
 
-  private closeIfRetired(): void {
-    const { onRetired } = this;
-    if (!onRetired || this.versions.size > 0) return;
-    this.onRetired = undefined;
-    this.close();
-    onRetired();
+  private newVersion(isBare: boolean): Version<Types> {
+    const { map, versionNumber: number, indexes } = this;
+    const version: Version<Types> = {
+      store: this,
+      number,
+      facts: map.facts(),
+      isReversible: map.isReversible ?? false,
+      routes: new RouteReader(map, number, (expansions) => indexes.noteSlowSearch(expansions)),
+      offers: [],
+      isBare,
+      pins: 1,
+      runningJobs: 0,
+    };
+    this.versions.add(version);
+    return version;
+  }
+
+  private offer(version: Version, offer: Offer): void {
+    offer.edition.users++;
+    version.offers.push(offer);
+  }
+
+  private unpin(version: Version): void {
+    if (--version.pins === 0) this.versions.delete(version);
+    if (version.runningJobs === 0 && version !== this.present) this.endLease(version);
+    if (version.pins === 0) for (const { edition } of version.offers) this.indexes.release(edition);
+    this.startWaitingJobs();
+    this.freeIfDone();
+  }
+
+  /** A job starts once its version is in shared memory, and in a deterministic planner has its indexes. */
+  private startWaitingJobs(): void {
+    const { present, waiting } = this;
+    if (waiting.length === 0) return;
+    // The present version keeps its snapshot between jobs only while nobody else needs one.
+    if (present?.runningJobs === 0 && waiting[0].version.number !== present.number) this.endLease(present);
+    this.waiting = waiting.filter(({ job, version, parameters }) => {
+      if (job.ended) return false;
+      if (this.isDeterministic && version.offers.some(({ edition }) => edition.running)) return true;
+      if (!version.lease) {
+        const snapshot = this.snapshots.acquire(version.number, MOST_SNAPSHOTS[job.plan.lane]);
+        if (!snapshot) return true;
+        version.lease = { snapshot };
+        this.shareView(version);
+      }
+      version.runningJobs++;
+      job.start({ ...parameters, view: version.lease.view });
+      return false;
+    });
+  }
+
+  private shareView({ lease, facts, offers }: Version): void {
+    if (!lease) return;
+    const snapshot = lease.snapshot.resource as number;
+    const view: SharedView = { map: this.resource, snapshot, facts, ...sharedOffers(offers) };
+    lease.view = this.scheduler.share(view, lease.view);
+  }
+
+  private endLease(version: Version): void {
+    if (!version.lease) return;
+    this.scheduler.forget(version.lease.view as number);
+    this.snapshots.release(version.lease.snapshot);
+    version.lease = undefined;
+  }
+
+  private freeIfDone(): void {
+    if (!this.indexes.isClosed || this.versions.size > 0 || !this.context.ledger.accounts.delete(this))
+      return;
+    this.snapshots.close();
+    this.scheduler.forget(this.resource);
+    for (const { indexes } of this.context.ledger.accounts) indexes.tickLater();
   }
 }

@@ -25,6 +25,7 @@ function editedGrid(seed) {
   live.checkEdits(edits, (_, check) => check())({
     version: 1,
     touch() {},
+    mostListed: () => Infinity,
     replace: (name, array) => Object.assign(live.arrays, { [name]: array }),
     noteCost: (key, before, after) => changes.push({ key, before, after }),
   });

@@ -56,10 +56,10 @@ function streets(random, seed, cost) {
 /** Counts the hierarchy's repairs, and calls `onOrder` as each is ordered. */
 function watchRepairs(onOrder) {
   const counts = { running: 0, done: 0 };
-  const { repair } = MapStore.prototype;
-  const spy = vi.spyOn(MapStore.prototype, 'repair').mockImplementation(async function (index, parameters) {
-    const repairing = repair.call(this, index, parameters);
-    if (parameters.name !== 'hierarchy') return repairing;
+  const { run } = MapStore.prototype;
+  const spy = vi.spyOn(MapStore.prototype, 'run').mockImplementation(async function (edition, kind, ...rest) {
+    const repairing = run.call(this, edition, kind, ...rest);
+    if (kind !== 'repairIndex' || edition.plan.name !== 'hierarchy') return repairing;
     counts.running++;
     onOrder();
     const result = await repairing.finally(() => counts.running--);

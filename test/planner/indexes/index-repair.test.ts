@@ -12,13 +12,13 @@ function drawing(seed) {
 }
 
 test('under an edit a frame, repairs take turns between two copies and replay only what changed', async () => {
-  const { store, counts, work, paint, costs } = await mirrorStore({ indexBytes: REPAIRABLE_BYTES });
+  const { store, ask, counts, work, paint, costs } = await mirrorStore({ indexBytes: REPAIRABLE_BYTES });
   for (let frame = 0; frame < 20; frame++) {
     paint(frame, 5);
     paint(frame + 50, 7);
-    expect(readings(store.current())).toEqual([costs]);
+    expect(readings(ask())).toEqual([costs]);
     await work();
-    expect(readings(store.current())).toEqual([costs, costs]);
+    expect(readings(ask())).toEqual([costs]);
     expect(store.sharedBytes).toBe(REPAIRABLE_BYTES);
   }
   expect(counts).toEqual({ builds: 1, repairs: 20, replays: 19 });
@@ -27,7 +27,7 @@ test('under an edit a frame, repairs take turns between two copies and replay on
 test.each([REPAIRABLE_BYTES, REPAIRABLE_BYTES + COPY_BYTES, Infinity])(
   'every version keeps its own index through edits, slow repairs and deaths, within %d bytes',
   async (indexBytes) => {
-    const { store, counts, work, paint, costs } = await mirrorStore({ indexBytes });
+    const { store, ask, counts, work, paint, costs } = await mirrorStore({ indexBytes });
     const draw = drawing(7);
     const batches = [];
     for (let step = 0; step < 600; step++) {
@@ -35,14 +35,12 @@ test.each([REPAIRABLE_BYTES, REPAIRABLE_BYTES + COPY_BYTES, Infinity])(
       if (action < 2) paint(draw(20), 1 + draw(3));
       else if (action === 2) await work({ dies: draw(2) === 0 });
       else if (action === 3 && batches.length < 3)
-        void store.withVersion(
-          (version) => new Promise((end) => batches.push({ version, end, costs: costs.slice() })),
-        );
+        batches.push({ ...store.hold(ask()), costs: costs.slice() });
       else {
-        batches.shift()?.end();
+        batches.shift()?.release();
         await settled();
       }
-      for (const batch of [...batches, { version: store.current(), costs }])
+      for (const batch of [...batches, { version: ask(), costs }])
         for (const reading of readings(batch.version)) expect(reading).toEqual(batch.costs);
       expect(store.sharedBytes).toBeLessThanOrEqual(indexBytes);
     }
@@ -51,28 +49,27 @@ test.each([REPAIRABLE_BYTES, REPAIRABLE_BYTES + COPY_BYTES, Infinity])(
 );
 
 test('an index that is beyond repair stays on offer as stale, and is built again', async () => {
-  const { store, counts, work, paint, costs } = await mirrorStore();
+  const { ask, counts, work, paint, costs } = await mirrorStore();
   paint(3, 0);
-  store.current();
+  ask();
   await work();
   paint(4, 2);
-  expect(readings(store.current())).toEqual([costs]);
-  const prepared = store.indexManager.prepare();
+  expect(readings(ask())).toEqual([costs]);
   paint(5, 2);
-  expect(readings(store.current())).toEqual([costs]);
+  expect(readings(ask())).toEqual([costs]);
   await work();
-  await prepared;
   expect(counts).toMatchObject({ builds: 2, repairs: 1 });
   await work();
-  expect(readings(store.current())).toEqual([costs, costs]);
+  expect(readings(ask())).toEqual([costs]);
 });
 
 test('a deterministic planner gets the stale index and its changes, whatever the workers have had time for', async () => {
-  const { store, counts, work, paint } = await mirrorStore({ deterministic: true });
+  const { ask, counts, work, paint } = await mirrorStore({ deterministic: true });
+  ask();
   paint(3, 4);
-  store.current();
+  ask();
   await work();
-  expect(store.current().indexes.map(({ changes }) => changes)).toEqual([[{ key: 3, before: 1, after: 4 }]]);
+  expect(ask().offers.map(({ changes }) => [...changes])).toEqual([[3, 1, 4]]);
   expect(counts.repairs).toBe(0);
 });
 
@@ -106,7 +103,6 @@ test('after an opening, a goal on another island is refused without a search', a
   await planner.prepared();
   let route = { expansions: Infinity };
   for (let tries = 0; tries < 100 && route.expansions !== 0; tries++) {
-    // Each opening puts off the rebuild.
     planner.edit([{ block: 1 }, { open: 1 }]);
     route = await planner.route({ from: 0, to: 5 });
   }

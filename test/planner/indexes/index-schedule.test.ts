@@ -10,26 +10,26 @@ import {
 beforeEach(() => void vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] }));
 afterEach(() => void vi.useRealTimers());
 
-const trip = (manager) => manager.noteExactTrip();
-const prepare = (manager) => void manager.prepare();
-const search = (expansions) => (manager) => manager.noteExpansions(expansions);
-const table = (trips) => (manager) => manager.noteTrips(trips);
+const trip = (indexes) => indexes.request({});
+const asked = (asker) => (indexes) => indexes.request({}, asker);
+const search = (expansions) => (indexes) => indexes.noteSlowSearch(expansions);
+const table = (trips) => (indexes) => indexes.request({}, 'trip', trips);
 
 test.each([
-  ['prepared() alone', {}, [prepare], 0],
-  ['prepared() after a trip', {}, [trip, prepare], 1],
+  ['nothing', {}, [], 0],
+  ['prepared() after a trip', {}, [trip, asked('prepared')], 1],
   ['too few searches', {}, [trip, search(99_000)], 0],
   ['enough searches', {}, [trip, search(60_000), search(60_000)], 1],
-  ['searches that it would not serve', {}, [search(1e6)], 0],
   ['searches and a table', {}, [trip, search(60_000), table(50)], 1],
   ['many expected trips', { expectedTrips: 100 }, [], 0],
   ['the first of many expected trips', { expectedTrips: 100 }, [trip], 1],
-  ['too few expected trips', { expectedTrips: 99 }, [trip, search(1e6), prepare], 0],
-  ["a deterministic planner's past", { deterministic: true }, [trip, search(1e6), table(1e6), prepare], 0],
-  ['a peer that expects trips', { deterministic: true, expectedTrips: Infinity }, [prepare], 1],
+  ['too few expected trips', { expectedTrips: 99 }, [trip, search(1e6), asked('prepared')], 0],
+  ['a call that names its trips', { expectedTrips: 0 }, [asked('named')], 1],
+  ["a deterministic planner's past", { deterministic: true }, [trip, search(1e6), table(1e6)], 0],
+  ['a peer that expects trips', { deterministic: true, expectedTrips: Infinity }, [trip], 1],
 ])('builds of an index that has to be earned, after %s', async (_, options, events, builds) => {
   const { store, counts, work } = await mirrorStore({ earnedAfter: 100_000, ...options });
-  for (const event of events) event(store.indexManager);
+  for (const event of events) event(store.indexes);
   await work();
   expect(counts.builds).toBe(builds);
 });
@@ -37,14 +37,14 @@ test.each([
 test.each([REPAIRABLE_BYTES, Infinity])(
   'edits that never pause do not put off a rebuild, and the stale index stays if %d bytes allow',
   async (indexBytes) => {
-    const { store, counts, work, paint, costs } = await mirrorStore({ indexBytes });
+    const { store, ask, counts, work, paint, costs } = await mirrorStore({ indexBytes });
     paint(3, 0);
     let framesWithout = 0;
     for (let frame = 0; frame < 60; frame++) {
       paint(4, 2 + frame);
       vi.advanceTimersByTime(16);
       paint(5, 2 + frame);
-      const offered = readings(store.current());
+      const offered = readings(ask());
       for (const reading of offered) expect(reading).toEqual(costs);
       if (offered.length === 0) framesWithout++;
       await work();
@@ -55,27 +55,26 @@ test.each([REPAIRABLE_BYTES, Infinity])(
 );
 
 test('an index that fits only once serves stale while edits go on, and is built again when they pause', async () => {
-  const { store, counts, work, paint, costs } = await mirrorStore({ indexBytes: PLANNED_BYTES });
+  const { store, ask, counts, work, paint, costs, state } = await mirrorStore({ indexBytes: PLANNED_BYTES });
   for (let frame = 0; frame < 60; frame++) {
     paint(4, 2 + frame);
     vi.advanceTimersByTime(16);
-    expect(readings(store.current())).toEqual([costs]);
+    expect(readings(ask())).toEqual([costs]);
     await work();
   }
   expect(counts).toMatchObject({ builds: 1, repairs: 0 });
   vi.advanceTimersByTime(100);
   await work();
-  expect(store.current().indexes.map(({ index }) => index.arrays.mirror)).toEqual([costs]);
-  expect(store.sharedBytes).toBe(PLANNED_BYTES);
+  expect([state(), readings(ask()), store.sharedBytes]).toEqual(['ready', [costs], PLANNED_BYTES]);
 });
 
 test('requests that overlap do not keep an index that fits only once from being built again', async () => {
-  const { store, counts, work, paint } = await mirrorStore({ indexBytes: PLANNED_BYTES });
+  const { store, ask, counts, work, paint } = await mirrorStore({ indexBytes: PLANNED_BYTES });
   paint(4, 2);
-  let request = store.hold(store.current());
+  let request = store.hold(ask());
   for (let frame = 0; frame < 60; frame++) {
     vi.advanceTimersByTime(16);
-    const next = store.hold(store.current());
+    const next = store.hold(ask());
     request.release();
     request = next;
     await work();
@@ -84,47 +83,57 @@ test('requests that overlap do not keep an index that fits only once from being 
   expect(counts).toMatchObject({ builds: 2, repairs: 0 });
 });
 
-test('many versions share three copies, and the third is given back after a quiet spell', async () => {
-  const { store, counts, work, paint, costs } = await mirrorStore();
+test('many versions share three copies, and the repair that waited for one starts when it comes free', async () => {
+  const { store, ask, counts, work, paint, costs } = await mirrorStore();
   const batches = [];
   for (let cell = 0; cell < 8; cell++) {
     paint(cell, 2);
-    batches.push(store.hold(store.current()));
+    batches.push(store.hold(ask()));
     await work();
-    expect(readings(store.current()).at(-1)).toEqual(costs);
+    expect(readings(ask()).at(-1)).toEqual(costs);
   }
   expect(counts.repairs).toBe(2);
   for (const { release } of batches) release();
   await work();
   expect(counts).toMatchObject({ builds: 1, repairs: 3 });
   expect(store.sharedBytes).toBe(REPAIRABLE_BYTES + COPY_BYTES);
-  vi.advanceTimersByTime(1000);
-  expect(store.sharedBytes).toBe(REPAIRABLE_BYTES);
 });
 
 test('a map that does not suit an index is tried again only after many changes', async () => {
-  const { store, counts, work, paint } = await mirrorStore({ suits: false });
+  const { ask, counts, work, paint } = await mirrorStore({ suits: false });
   for (let cell = 0; cell < 60; cell++) {
     paint(cell, 2);
     vi.advanceTimersByTime(200);
-    void store.indexManager.prepare();
+    ask();
     await work();
     expect(counts.builds).toBe(cell < 50 ? 1 : 2);
   }
 });
 
-test.each(['repair', 'patience'])(
-  'a batch waits for a repair and a frame does not (%s ends first)',
-  async (end) => {
-    const { store, work, paint } = await mirrorStore();
-    const started = [];
-    paint(3, 2);
-    for (const lane of ['batch', 'frame'])
-      store.start({ plan: { lane }, start: () => started.push(lane) }, store.current(), {});
-    vi.advanceTimersByTime(99);
-    expect(started).toEqual(['frame']);
-    if (end === 'repair') await work();
-    else vi.advanceTimersByTime(1);
-    expect(started).toEqual(['frame', 'batch']);
-  },
-);
+test('an edit that nothing follows is repaired in the background, and one that is undone needs no repair', async () => {
+  const { ask, counts, work, paint, state } = await mirrorStore();
+  paint(3, 2);
+  paint(3, 1);
+  ask();
+  expect(state()).toBe('ready');
+  paint(3, 2);
+  vi.advanceTimersByTime(100);
+  await work();
+  expect([state(), counts.repairs]).toEqual(['ready', 1]);
+});
+
+test('builds that edits keep overtaking are cancelled and grow rare, and one finishes once the edits stop', async () => {
+  const { store, ask, work, state } = await mirrorStore();
+  let framesBuilding = 0;
+  for (let frame = 0; frame < 600; frame++) {
+    if (frame % 6 === 0) store.edit((journal) => journal.noteUnlisted('dearer'));
+    ask();
+    if (state() === 'building') framesBuilding++;
+    await vi.advanceTimersByTimeAsync(16);
+  }
+  expect(framesBuilding).toBeGreaterThan(10);
+  expect(framesBuilding).toBeLessThan(60);
+  vi.advanceTimersByTime(2000);
+  await work();
+  expect([state(), store.sharedBytes]).toEqual(['ready', PLANNED_BYTES]);
+});

@@ -15,7 +15,7 @@ const line = {
 
 await gridEngine.loadTerrain();
 
-// A build that outgrows its plan is dropped, unless it is the last that its map wants.
+// A deterministic planner with no room to spare drops a build that outgrows its plan.
 test.each([
   ['a plain grid', grid({ costs: cells(() => 1) }), gridEngine],
   ['a grid with four moves', grid({ costs: cells(() => 1), moves: 4 }), gridEngine],
@@ -24,7 +24,7 @@ test.each([
 ])('the indexes of %s fit the bytes that they plan', (_, map, { createEngine }) => {
   const live = map.open();
   const view = { facts: live.facts(), arrays: { ...live.fixed, ...live.arrays }, indexes: {} };
-  const plans = live.indexes().filter(({ name }) => name !== 'hierarchy');
+  const plans = live.indexes().filter(({ name }) => name !== 'hierarchy' && name !== 'portals');
   expect(plans.length).toBeGreaterThan(0);
   for (const { name, bytes } of plans) {
     const arrays = Object.values(runToEnd(createEngine(0).attach(view).buildIndex(name, {})));

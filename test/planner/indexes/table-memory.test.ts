@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { TargetBuckets } from '../../../dist/src/maps/graph/search/target-buckets.js';
 import { Reach } from '../../../dist/src/maps/network/hierarchy/reach.js';
-import { MapStore } from '../../../dist/src/planner/versions/map-store.js';
+import { MemoryLedger } from '../../../dist/src/planner/indexes/memory-ledger.js';
 import { times } from '../../support/random.js';
 import { steppedPlanner } from '../../support/stepped-planner.js';
 import { costlyMaps } from './costly-maps.js';
@@ -28,7 +28,7 @@ test.each([
     const roomy = await finish(planner.matrix(places));
     expect(byHierarchy).toHaveBeenCalled();
     byHierarchy.mockClear();
-    vi.spyOn(MapStore.prototype, 'spareBytes', 'get').mockReturnValue(10);
+    vi.spyOn(MemoryLedger.prototype, 'freeBytes', 'get').mockReturnValue(10);
     const tight = await finish(planner.matrix(places));
     expect(byHierarchy).not.toHaveBeenCalled();
     expect([...tight.costs]).toEqual(Array.from(roomy.costs, (cost) => expect.closeTo(cost, 3)));

@@ -1,5 +1,7 @@
 import { type IndexDefinition, type IndexPlan, planOf } from '../../index-definition.js';
 import { HIERARCHY_REWRITES, type Hierarchy } from '../../network/hierarchy/types.js';
+import { isBlind } from '../../query.js';
+import type { Settings } from '../../settings.js';
 import type { Itineraries } from './itineraries.js';
 
 export const LANDMARKS = 8;
@@ -21,7 +23,7 @@ export const COMPONENT_INDEX: IndexDefinition<Components, GraphSize> = {
   cost: ({ nodes }) => ({ bytes: 4 * nodes, paybackTrips: 3 }),
   spoiledBy: (before, after) => before === Infinity && after !== Infinity,
   // A repair joins islands, but never parts them.
-  repair: { rewrites: ['labels'], mostChanges: 1000, weakens: true },
+  repair: { rewrites: ['labels'], mostChanges: 1000 },
 };
 
 export const LANDMARK_INDEX: IndexDefinition<Landmarks, GraphSize> = {
@@ -35,8 +37,21 @@ export const HIERARCHY_INDEX: IndexDefinition<GraphHierarchy, GraphSize> = {
   answersAlone: true,
   cost: ({ nodes, arcs }) => ({ bytes: 140 * nodes + 60 * arcs, paybackTrips: 1000 }),
   spoiledBy: () => true,
-  repair: { rewrites: HIERARCHY_REWRITES, mostChanges: 100_000, weakens: false },
+  repair: { rewrites: HIERARCHY_REWRITES, mostChanges: 100_000 },
 };
+
+/** Whether the hierarchy is the fastest method for a trip. */
+export function takesHierarchy({ algorithm, heuristic, trace }: Readonly<Settings>): boolean {
+  return algorithm === 'auto' && !heuristic && !trace;
+}
+
+/** The most useful first. Landmarks only stand in for the hierarchy, where that would serve. */
+export function indexesFor(settings: Readonly<Settings>, isBuilt: (name: string) => boolean): string[] {
+  const names = [COMPONENT_INDEX.name];
+  if (takesHierarchy(settings)) names.push(HIERARCHY_INDEX.name);
+  const isServed = takesHierarchy(settings) && isBuilt(HIERARCHY_INDEX.name);
+  return isServed || settings.heuristic || isBlind(settings) ? names : [...names, LANDMARK_INDEX.name];
+}
 
 export function graphIndexes(nodes: number, arcs: number): IndexPlan[] {
   const size = { nodes, arcs };

@@ -21,7 +21,7 @@ import {
   nodeCountOf,
 } from '../arrays/network.js';
 import { type Footing, gatesOf, Snapping } from '../arrays/snapping.js';
-import { graphIndexes } from '../indexes/definitions.js';
+import { graphIndexes, indexesFor } from '../indexes/definitions.js';
 import { type FieldArrays, GraphField } from '../model/graph-field.js';
 import { GraphMap, type GraphTypes } from '../model/graph-map.js';
 import { GraphPath, type Names } from '../model/graph-path.js';
@@ -99,6 +99,7 @@ class LiveGraph implements LiveMap<GraphTypes> {
     this.derivation = {
       scratchBytes: 0,
       keyOf: ({ profile }) => profiles.numberOf(profile),
+      unitOf: (key) => ({ profile: profiles.at(key)?.name, size: 1 }),
       keyOfPath: (path) => profiles.numberOf(path instanceof GraphPath ? path.profile : undefined),
       derive: (key, arrays = this.arrays) => this.forProfile(profiles.all[key - 1], arrays as TaggedCosts),
     };
@@ -123,6 +124,8 @@ class LiveGraph implements LiveMap<GraphTypes> {
   indexes(): IndexPlan[] {
     return graphIndexes(nodeCountOf(this.fixed), this.fixed.heads.length / 2);
   }
+
+  readonly indexesFor: LiveMap['indexesFor'] = indexesFor;
 
   /** Two numbers are two ids here, so a point has to be given in a list. */
   isOnePlace(value: unknown): boolean {

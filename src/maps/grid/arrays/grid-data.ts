@@ -1,3 +1,4 @@
+import type { CostChange } from '../../index-definition.js';
 import type { MapView } from '../../map-kind.js';
 import type { Corners, Moves, Stagger } from '../types.js';
 import type { Box } from './geometry.js';
@@ -42,6 +43,8 @@ export interface GridFacts {
   readonly corners: Corners;
   /** Of the units that it is derived for. Only distances to goals depend on it. */
   readonly unitSize: number;
+  /** Whether layers add to its costs, which may then be any fractions. */
+  readonly hasLayers: boolean;
   /** No open cell costs less, or more. */
   readonly cheapest: number;
   readonly dearest: number;
@@ -58,6 +61,7 @@ export interface GridFacts {
   /** Whether it has square cells, and neither barriers nor links. */
   readonly isPlain: boolean;
   readonly openCells: number;
+  readonly barredCells: number;
   /** Where walls have lately come and gone. A hierarchy is built with room for the walls there to open. */
   readonly doorways: readonly Box[];
 }
@@ -87,4 +91,14 @@ export function suitsJumps({ stagger, nonUniformCells, openCells }: GridFacts): 
 /** `costs[cell & costMask(costs)]` is a cell's cost, whether or not the array is the short one. */
 export function costMask(costs: Float64Array | Uint16Array | Uint8Array): number {
   return costs.length === 1 ? 0 : -1;
+}
+
+/** A change's key is a cell's number, or this for a step that a barrier forbids or no longer does. */
+export function stepKey(cell: number, direction: number): number {
+  return ~((cell << 3) | direction);
+}
+
+/** The cell that has changed, or whose step has. */
+export function changedCell({ key }: CostChange): number {
+  return key < 0 ? ~key >> 3 : key;
 }

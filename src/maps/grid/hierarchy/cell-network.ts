@@ -1,7 +1,7 @@
 import type { CostChange } from '../../index-definition.js';
 import type { Arc, Network } from '../../network/hierarchy/types.js';
 import * as geometry from '../arrays/geometry.js';
-import { costMask, type GridArrays, type GridView } from '../arrays/grid-data.js';
+import { changedCell, costMask, type GridArrays, type GridView } from '../arrays/grid-data.js';
 import { type LinkLists, linkListsOf } from '../arrays/links.js';
 
 const { bitOf, DIRECTIONS, directionOf, legalStepTable, lowestBit, STRAIGHT } = geometry;
@@ -16,6 +16,8 @@ export class CellNetwork implements Network {
   private readonly layout: geometry.Layout;
   private readonly arrays: GridArrays;
   private readonly members: Uint8Array;
+  /** Where barriers are few, their steps stay in the order, so that taking one away needs no new build. */
+  private readonly leavesOutBarred: boolean;
   private readonly hasDiagonals: boolean;
   private readonly legalSteps: Uint8Array;
   /** By the difference of two cells' numbers plus `stride + 1`: the bit of the step between them, or 0. */
@@ -29,6 +31,7 @@ export class CellNetwork implements Network {
     this.members = members;
     this.links = linkListsOf(arrays);
     this.hasLinks = arrays.linkCosts.length > 0;
+    this.leavesOutBarred = facts.barredCells > facts.openCells / 4;
     this.hasDiagonals = facts.moves === 8;
     this.legalSteps = legalStepTable(facts.moves, facts.corners);
     this.stepBits = new Uint8Array(2 * layout.stride + 3);
@@ -48,7 +51,7 @@ export class CellNetwork implements Network {
       const direction = lowestBit(legal);
       const next = cell + offsets[direction];
       const isShut =
-        barred.length > 0 && barred[cell] & bitOf(direction) && barred[next] & bitOf(direction + 4);
+        this.leavesOutBarred && barred[cell] & bitOf(direction) && barred[next] & bitOf(direction + 4);
       if (!isShut) visit(next);
     }
     if (this.hasLinks) for (const next of this.linkedTo(cell)) if (members[next] === 1) visit(next);
@@ -111,7 +114,13 @@ export class CellNetwork implements Network {
   /** Every arc whose cost these changes may have changed, and some pairs of cells that are no arcs. */
   *arcsAround(changes: readonly CostChange[]): Generator<Arc> {
     const { offsets } = this.layout;
-    for (const { key: cell, before, after } of changes) {
+    for (const change of changes) {
+      const { key, before, after } = change;
+      const cell = changedCell(change);
+      if (key < 0) {
+        yield { from: cell, to: cell + offsets[~key & 7] };
+        continue;
+      }
       for (const offset of offsets) yield { from: cell + offset, to: cell };
       if (before < Infinity && after < Infinity) continue;
       for (const offset of offsets) yield { from: cell, to: cell + offset };

@@ -57,7 +57,7 @@ export class HierarchyRouter {
     const [starts, ends] = [[gateAt(start)], goals.map(gateAt)];
     const shortenings = this.findShortenings();
     const cost = search.cost(starts, ends, shortenings !== undefined);
-    this.context.budget.expansions += search.expansions;
+    if (!this.context.budget.afford(search.expansions)) return undefined;
     const path = cost < Infinity ? search.path() : undefined;
     if ((cost < Infinity && !path) || shortenings?.mayBeat(starts, ends, cost)) return undefined;
     if (path) this.writePath(path.nodes);

@@ -33,7 +33,7 @@ export function* buildGridHierarchy(
   const members = cells.subarray(0, count);
   return yield* buildHierarchy(network, (piece) => cutter.cut(piece), {
     members,
-    isCompact: true,
+    precision: view.facts.hasLayers ? 'rounded' : 'single',
     spare,
     cutterBytes,
   });

@@ -41,7 +41,7 @@ export const JUMP_INDEX: IndexDefinition<JumpTable, Grid> = {
   name: 'jumps',
   cost: ({ cells, moves }) => ({ bytes: 2 * moves * cells, paybackTrips: 300 }),
   spoiledBy: (before, after) => before !== after,
-  repair: { rewrites: ['jumps'], mostChanges: 5000, weakens: false },
+  repair: { rewrites: ['jumps'], mostChanges: 10_000 },
 };
 
 export const LANDMARK_INDEX: IndexDefinition<Landmarks, Grid> = {
@@ -52,17 +52,16 @@ export const LANDMARK_INDEX: IndexDefinition<Landmarks, Grid> = {
     paybackTrips: uniformCost === 0 || !isPlain ? 30 : isCluttered ? 300 : 1500,
   }),
   spoiledBy: (before, after) => after < before,
-  repair: { rewrites: ['nearness'], mostChanges: 20_000, weakens: false },
+  repair: { rewrites: ['nearness'], mostChanges: 20_000 },
 };
 
 /** For each cell. */
 export const PORTAL_BYTES = 32;
 
+/** No edit spoils it, since each worker measures the edited clusters again for itself. */
 export const PORTAL_INDEX: IndexDefinition<PortalGraph, Grid> = {
   name: 'portals',
   cost: ({ cells }) => ({ bytes: PORTAL_BYTES * cells, paybackTrips: 300 }),
-  // Each worker measures the edited clusters again for itself.
-  spoiledBy: () => false,
 };
 
 export const HIERARCHY_INDEX: IndexDefinition<Hierarchy, Grid> = {
@@ -72,17 +71,17 @@ export const HIERARCHY_INDEX: IndexDefinition<Hierarchy, Grid> = {
     // A low guess: the build finds out.
     bytes: 54 * cells + 200 * openCells,
     paybackTrips: 1000,
-    earnedAfter: 200_000 + 50 * openCells,
+    // About a fifth of the time that the build takes.
+    earnedAfter: 100_000 + 8 * openCells,
   }),
   spoiledBy: (before, after) => before !== after,
-  repair: { rewrites: HIERARCHY_REWRITES, mostChanges: 20_000, weakens: false },
+  repair: { rewrites: HIERARCHY_REWRITES, mostChanges: 20_000 },
 };
 
-export function gridIndexes(cells: number, facts: GridFacts, wantsPortals: boolean): IndexPlan[] {
+export function gridIndexes(cells: number, facts: GridFacts): IndexPlan[] {
   const grid = { ...facts, cells };
-  const landmarks = planOf(LANDMARK_INDEX, grid);
-  if (isMostlyPlain(facts)) return [planOf(JUMP_INDEX, grid), landmarks];
-  const portals = wantsPortals ? [planOf(PORTAL_INDEX, grid)] : [];
-  const jumps = suitsJumps(facts) ? [planOf(JUMP_INDEX, grid)] : [];
-  return [landmarks, ...portals, ...jumps, planOf(HIERARCHY_INDEX, grid)];
+  const plans = [planOf(LANDMARK_INDEX, grid)];
+  if (suitsJumps(facts)) plans.unshift(planOf(JUMP_INDEX, grid));
+  if (!isMostlyPlain(facts)) plans.push(planOf(PORTAL_INDEX, grid), planOf(HIERARCHY_INDEX, grid));
+  return plans;
 }

@@ -5,7 +5,7 @@ import { Heap } from '../../../core/structures/heap.js';
 import { type CostChange, indexIn, staleIndexIn } from '../../index-definition.js';
 import type { IndexRepair } from '../../index-work.js';
 import * as geometry from '../arrays/geometry.js';
-import { costMask, type GridView } from '../arrays/grid-data.js';
+import { changedCell, costMask, type GridView } from '../arrays/grid-data.js';
 import { Movement } from '../arrays/movement.js';
 import { LANDMARK_INDEX, LANDMARKS, type Landmarks } from './definitions.js';
 import { DEAREST_STEP, tiltOf } from './landmark-flood.js';
@@ -89,7 +89,7 @@ class Spread {
     this.tilt = tiltOf(view) * (this.lengths[0] / STRAIGHT);
     this.dearestStep = DEAREST_STEP * Math.ceil(table.usualStep);
     // An opened cell also frees the diagonal steps round its corners, which run between its neighbours.
-    for (const { key: cell } of decreases) {
+    for (const cell of decreases.map(changedCell)) {
       this.seeds.add(cell);
       for (const offset of layout.offsets) if (view.arrays.open[cell + offset]) this.seeds.add(cell + offset);
       for (const link of this.linksAt(cell)) this.seeds.add(link.cell);

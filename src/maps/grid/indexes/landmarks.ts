@@ -36,7 +36,7 @@ export function* buildLandmarks(layout: Layout, view: GridView, spare: Arrays): 
       work += flood.wave();
       if (work < CELLS_PER_STEP) continue;
       work = 0;
-      yield;
+      yield { share: landmark / LANDMARKS };
     }
     yield* inPieces(layout.cells, (start, end) => islands.record(landmark, spread, start, end));
   }

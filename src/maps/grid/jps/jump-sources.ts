@@ -1,6 +1,7 @@
 import type { CostChange } from '../../index-definition.js';
 import type { Layout } from '../arrays/geometry.js';
 import * as geometry from '../arrays/geometry.js';
+import { changedCell } from '../arrays/grid-data.js';
 import { CHANGE_REACH } from './jump-table.js';
 
 const { DELTA_X, DELTA_Y } = geometry;
@@ -66,8 +67,8 @@ export class StaleJumps implements JumpSource {
     this.table = table;
     this.scanner = scanner;
     this.changed = new MarkedLines(layout);
-    for (const { key } of changes) {
-      const [x, y] = [layout.xOf(key), layout.yOf(key)];
+    for (const cell of changes.map(changedCell)) {
+      const [x, y] = [layout.xOf(cell), layout.yOf(cell)];
       this.changed.rows.fill(1, Math.max(y - CHANGE_REACH, 0), y + CHANGE_REACH + 1);
       this.changed.columns.fill(1, Math.max(x - CHANGE_REACH, 0), x + CHANGE_REACH + 1);
     }

@@ -4,7 +4,7 @@ import type { CostChange } from '../../index-definition.js';
 import type { IndexRepair } from '../../index-work.js';
 import * as geometry from '../arrays/geometry.js';
 import { type Layout, lowestBit } from '../arrays/geometry.js';
-import { costMask, type GridView } from '../arrays/grid-data.js';
+import { changedCell, costMask, type GridView } from '../arrays/grid-data.js';
 import { JumpRules } from '../arrays/jump-rules.js';
 import type { JumpTable } from '../indexes/definitions.js';
 import type { Moves } from '../types.js';
@@ -135,8 +135,8 @@ export function* repairJumpTable(
 /** The cells whose own step, or the cell that it leads to, may have changed. */
 function cellsNear(layout: Layout, changes: readonly CostChange[]): number[] {
   const cells = new Set<number>();
-  for (const { key } of changes) {
-    const [x, y] = [layout.xOf(key), layout.yOf(key)];
+  for (const cell of changes.map(changedCell)) {
+    const [x, y] = [layout.xOf(cell), layout.yOf(cell)];
     const { left, top, right, bottom } = layout.around(
       { left: x, top: y, right: x, bottom: y },
       CHANGE_REACH,

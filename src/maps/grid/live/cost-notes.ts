@@ -1,4 +1,4 @@
-import type { Audience, Journal } from '../../map-kind.js';
+import type { Affected, Journal } from '../../map-kind.js';
 
 /** The changed costs of one edit. Past a limit it keeps only whether they rose or fell, which takes no time. */
 export class CostNotes {
@@ -7,9 +7,13 @@ export class CostNotes {
   /** Each cell with its cost before and after. */
   private readonly listed: number[] = [];
   private readonly mostListed: number;
+  private readonly journal: Journal;
+  private readonly affected: Affected | undefined;
 
-  constructor(mostListed: number) {
-    this.mostListed = mostListed;
+  constructor(journal: Journal, affected: Affected | undefined) {
+    this.journal = journal;
+    this.affected = affected;
+    this.mostListed = journal.mostListed(affected);
   }
 
   /** From then on there is no need to `add` a change, only to set `hasRisen` or `hasFallen`. */
@@ -23,14 +27,14 @@ export class CostNotes {
     if (!this.isOverflowing) this.listed.push(cell, before, after);
   }
 
-  report(journal: Journal, audience: Audience | undefined): void {
-    const { listed } = this;
+  report(): void {
+    const { listed, journal, affected } = this;
     if (this.isOverflowing) {
-      if (this.hasRisen) journal.noteUpheaval('dearer', audience);
-      if (this.hasFallen) journal.noteUpheaval('cheaper', audience);
+      if (this.hasRisen) journal.noteUnlisted('dearer', affected);
+      if (this.hasFallen) journal.noteUnlisted('cheaper', affected);
       return;
     }
     for (let start = 0; start < listed.length; start += 3)
-      journal.noteCost(listed[start], listed[start + 1], listed[start + 2], audience);
+      journal.noteCost(listed[start], listed[start + 1], listed[start + 2], affected);
   }
 }

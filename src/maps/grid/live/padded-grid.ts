@@ -1,8 +1,8 @@
 import { EditLog } from '../../edit-log.js';
-import type { Audience, Journal } from '../../map-kind.js';
+import type { Affected, Journal } from '../../map-kind.js';
 import { CLUSTER_STEP, Clustering } from '../arrays/clusters.js';
-import { type Box, boxAround, covers, type Layout } from '../arrays/geometry.js';
-import { costMask, type GridArrays, type GridFacts, isMostlyPlain } from '../arrays/grid-data.js';
+import { type Box, bitOf, boxAround, covers, type Layout, lowestBit } from '../arrays/geometry.js';
+import { costMask, type GridArrays, type GridFacts, isMostlyPlain, stepKey } from '../arrays/grid-data.js';
 import type { LinkArrays, PassageArrays } from '../arrays/links.js';
 import { sizeOf } from '../model/areas.js';
 import type { GridCells, GridRules } from '../model/grid-parts.js';
@@ -10,12 +10,6 @@ import { CostNotes } from './cost-notes.js';
 import { CostRange, majorityCost } from './cost-range.js';
 import { CostWriter, firstDifference } from './cost-writer.js';
 import { DerivedArrays } from './derived-arrays.js';
-
-/**
- * How many changed costs of one edit are listed for repairs. Layers and lists of costs may come in every frame, and
- * listing them would take longer than writing them.
- */
-export const MOST_LISTED = { evenly: 100_000, byCell: 256 };
 
 /** With more forced turns than this for each open cell, jumps are too short to be worth scanning for. */
 const MOST_TURNS_FOR_SCANS = 0.3;
@@ -33,7 +27,7 @@ export class PaddedGrid {
   readonly blocked: EditLog<Box> = new EditLog();
   readonly opened: EditLog<Box> = new EditLog();
   private readonly rules: GridRules;
-  private readonly unitSize: number;
+  private readonly unit: Pick<GridFacts, 'unitSize' | 'hasLayers'>;
   private readonly derived: DerivedArrays;
   private readonly clustering: Clustering;
   private range: CostRange;
@@ -42,8 +36,14 @@ export class PaddedGrid {
   private barredCells = 0;
   private doorways: readonly Box[] = [];
 
-  constructor(layout: Layout, cells: GridCells, rules: GridRules, passages: PassageArrays, unitSize: number) {
-    this.unitSize = unitSize;
+  constructor(
+    layout: Layout,
+    cells: GridCells,
+    rules: GridRules,
+    passages: PassageArrays,
+    unit: PaddedGrid['unit'],
+  ) {
+    this.unit = unit;
     const { barred, linkEnds, linkCosts } = passages;
     const { width, height } = layout;
     this.layout = layout;
@@ -105,7 +105,7 @@ export class PaddedGrid {
       moves,
       stagger,
       corners,
-      unitSize: this.unitSize,
+      ...this.unit,
       cheapest,
       dearest,
       uniformCost,
@@ -115,6 +115,7 @@ export class PaddedGrid {
       isPlain,
       isCluttered: this.isCluttered,
       openCells: this.openCells,
+      barredCells: this.barredCells,
       doorways: this.doorways,
     };
     // Facts go to the workers with every version, and jump search has no use for doorways.
@@ -160,13 +161,12 @@ export class PaddedGrid {
   writeCosts(
     box: Box,
     readRow: (y: number, row: Float64Array) => unknown,
-    mostListed: number,
     journal: Journal,
-    audience?: Audience,
+    affected?: Affected,
   ): void {
     const { layout, arrays } = this;
     const row = new Float64Array(sizeOf(box).width);
-    const notes = new CostNotes(mostListed);
+    const notes = new CostNotes(journal, affected);
     const writer = new CostWriter(this.range.usualCost, notes);
     // What has changed in each row of clusters, so that the corners around a round patch are left alone.
     const bands: Box[] = [];
@@ -186,7 +186,7 @@ export class PaddedGrid {
     const written = bands.filter(Boolean);
     if (written.length === 0) return;
     this.range.shift(writer);
-    notes.report(journal, audience);
+    notes.report();
     this.makeRoomForUniform(journal);
     for (const band of written) this.stamp(band, journal);
     this.derived.updateUniform(arrays, written.reduce(boxAround), journal);
@@ -209,12 +209,15 @@ export class PaddedGrid {
         const before = arrays.barred[cell];
         opened |= before & ~after;
         closed |= after & ~before;
+        for (let changed = before ^ after; changed !== 0; changed &= changed - 1) {
+          const direction = lowestBit(changed);
+          const isBarred = (after & bitOf(direction)) !== 0;
+          journal.noteCost(stepKey(cell, direction), isBarred ? 1 : Infinity, isBarred ? Infinity : 1);
+        }
         this.barredCells += Math.sign(after) - Math.sign(before);
       },
     );
     if (opened + closed === 0) return;
-    if (opened) journal.noteUpheaval('cheaper');
-    if (closed) journal.noteUpheaval('dearer');
     this.makeRoomForUniform(journal);
     this.noteWays(box, opened > 0, closed > 0, journal);
     this.derived.update(arrays, box, journal);
@@ -237,7 +240,7 @@ export class PaddedGrid {
     journal.replace('linkEnds', linkEnds);
     journal.replace('linkCosts', linkCosts);
     // Even a lost link spoils landmarks, whose tilt depends on whether there are any.
-    journal.noteUpheaval('cheaper');
+    journal.noteUnlisted('cheaper');
     this.makeRoomForUniform(journal);
     for (const cell of ends) {
       const [x, y] = [layout.xOf(cell), layout.yOf(cell)];

@@ -66,6 +66,7 @@ export function* buildPortalGraph(
     const cluster = builder.outline(number, clusterIn(graph, number));
     for (let index = 0; index < cluster.portals.length; index++)
       yield void builder.grow(number, cluster, index);
+    yield { share: number / count };
     graph.twoWay[number] = Number(cluster.portals.length === 0 || builder.sweep.isTwoWay);
   }
   return graph;

@@ -117,7 +117,10 @@ export class BestFirst {
         this.paused = cell;
         return cell;
       }
-      if (!budget.spendOn(cell)) break;
+      if (!budget.spendOn(cell)) {
+        this.paused = cell;
+        break;
+      }
       const x = layout.xOf(cell);
       const y = layout.yOf(cell);
       const cost = state.costOf(cell);

@@ -2,7 +2,7 @@ import type { Journal } from '../../map-kind.js';
 import { type Box, boxAround } from '../arrays/geometry.js';
 import { type CellArrays, costMask } from '../arrays/grid-data.js';
 import { CostNotes } from '../live/cost-notes.js';
-import { MOST_LISTED, type PaddedGrid } from '../live/padded-grid.js';
+import type { PaddedGrid } from '../live/padded-grid.js';
 import { sizeOf } from '../model/areas.js';
 import type { ProfileLens } from './profile-lens.js';
 import type { WorldChange } from './world.js';
@@ -48,7 +48,7 @@ export class Follower {
   /** False if nothing was waiting. */
   catchUp(journal: Journal): boolean {
     const boxes = this.waiting.splice(0);
-    for (const box of boxes) this.reprice(box, MOST_LISTED.byCell, true, journal);
+    for (const box of boxes) this.reprice(box, true, journal);
     return boxes.length > 0;
   }
 
@@ -72,8 +72,7 @@ export class Follower {
     }
     const { of, box } = change;
     const places = lens.placesOn(box);
-    if (of === 'costs' || of === 'cost list' || (of === 'tags' && lens.pricesTags))
-      this.reprice(places, of === 'cost list' ? MOST_LISTED.byCell : MOST_LISTED.evenly, false, journal);
+    if (of === 'costs' || (of === 'tags' && lens.pricesTags)) this.reprice(places, false, journal);
     if (of === 'walls' || (of === 'tags' && lens.forbidsTags))
       grid.writeWalls(places, lens.wallsIn(places), this.hasBaseCosts ? this.forWalls(journal) : journal);
     if (of === 'barriers') grid.writeBarred(places, lens.barredIn(places), journal);
@@ -87,16 +86,16 @@ export class Follower {
     );
   }
 
-  private reprice(box: Box, mostListed: number, isLayer: boolean, journal: Journal): void {
+  private reprice(box: Box, isLayer: boolean, journal: Journal): void {
     const { grid, lens, hasBaseCosts } = this;
-    grid.writeCosts(box, lens.costsIn(box), mostListed, journal, hasBaseCosts ? 'exact' : undefined);
-    if (hasBaseCosts && !(isLayer && this.areBaseCostsLayerFree))
-      this.updateBaseCosts(box, isLayer, new CostNotes(mostListed), journal);
+    grid.writeCosts(box, lens.costsIn(box), journal, hasBaseCosts ? 'exact' : undefined);
+    if (hasBaseCosts && !(isLayer && this.areBaseCostsLayerFree)) this.updateBaseCosts(box, isLayer, journal);
   }
 
   /** Resets the base costs in the box. A layer's edit does so only where it undercuts them. */
-  private updateBaseCosts(box: Box, isLayer: boolean, notes: CostNotes, journal: Journal): void {
+  private updateBaseCosts(box: Box, isLayer: boolean, journal: Journal): void {
     const { grid, lens } = this;
+    const notes = new CostNotes(journal, 'bounds');
     const { baseCosts, open } = grid.arrays;
     const [readWithoutLayers, withoutLayers] = [
       lens.costsIn(box, false),
@@ -117,7 +116,7 @@ export class Follower {
         if (open[cell] === 1) notes.add(cell, before, baseCosts[cell]);
       }
     }
-    notes.report(journal, 'bounds');
+    notes.report();
   }
 
   /** Tells landmarks of walls in terms of the base costs. */

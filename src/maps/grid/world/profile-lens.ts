@@ -39,6 +39,10 @@ export class ProfileLens {
       .map(([layer, weight]) => ({ array: layerName(layer), weight }));
   }
 
+  get hasLayers(): boolean {
+    return this.weights.length > 0;
+  }
+
   weighs(layer: string): boolean {
     return this.weights.some(({ array }) => array === layerName(layer));
   }

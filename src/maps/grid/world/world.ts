@@ -1,7 +1,7 @@
 import type { Journal } from '../../map-kind.js';
 import { type Box, boxAround, type Layout } from '../arrays/geometry.js';
 import { type GridArrays, layerName, type WorldArrays } from '../arrays/grid-data.js';
-import { MOST_LISTED, type PaddedGrid } from '../live/padded-grid.js';
+import type { PaddedGrid } from '../live/padded-grid.js';
 import { boxOfArea, sizeOf } from '../model/areas.js';
 import type { GridCells, GridParts, GridRules } from '../model/grid-parts.js';
 import { BarredBox, layOutLinks } from '../model/passages.js';
@@ -12,7 +12,7 @@ import { overlapOf, Tiles } from './tiles.js';
 
 /** Where an edit may have changed the planner's grid, for the derived ones to follow. */
 export type WorldChange =
-  | { readonly of: 'walls' | 'costs' | 'cost list' | 'tags' | 'barriers'; readonly box: Box }
+  | { readonly of: 'walls' | 'costs' | 'tags' | 'barriers'; readonly box: Box }
   | { readonly of: 'layer'; readonly box: Box; readonly layer: string }
   | { readonly of: 'links' };
 
@@ -156,7 +156,7 @@ export class World {
 
   private paintCosts(box: Box, costs: number | Float64Array, journal: Journal): WorldChange {
     if (typeof costs === 'number') {
-      this.grid.writeCosts(box, (_, row) => row.fill(costs), MOST_LISTED.evenly, journal);
+      this.grid.writeCosts(box, (_, row) => row.fill(costs), journal);
       return { of: 'costs', box };
     }
     const readRow = (y: number, row: Float64Array): void => {
@@ -165,8 +165,8 @@ export class World {
       for (let x = 0; x < row.length; x++)
         row[x] = costs[start + x] < Infinity ? costs[start + x] : this.grid.costOf(first + x);
     };
-    this.grid.writeCosts(box, readRow, MOST_LISTED.byCell, journal);
-    return { of: 'cost list', box };
+    this.grid.writeCosts(box, readRow, journal);
+    return { of: 'costs', box };
   }
 
   private writeLayer(layer: string, box: Box, values: number | Float64Array, journal: Journal): WorldChange {

@@ -1,5 +1,5 @@
 import { type Arrays, allocate } from '../../../core/arrays.js';
-import type { Steps } from '../../../core/steps.js';
+import { asPart, type Steps } from '../../../core/steps.js';
 import { Customization, measureCustomization } from './customization.js';
 import { Dissection } from './dissection.js';
 import { Fronts } from './fronts.js';
@@ -9,8 +9,11 @@ import { Weights } from './weights.js';
 export interface HierarchyOptions {
   /** The nodes to order, with all their neighbours. Every node, if left out. */
   readonly members?: Int32Array;
-  /** Halves the memory where the costs allow it. Answers are then right to one part in ten million. */
-  readonly isCompact?: boolean;
+  /**
+   * The least that weights are to hold. `single` halves the memory where the costs allow it, and `rounded` has room for
+   * any fractions that edits may bring. Answers are then right to one part in ten million.
+   */
+  readonly precision?: 'single' | 'rounded' | 'double';
   /** The arrays of an outdated build, for their memory. */
   readonly spare?: Arrays;
   /** What the cutter holds. */
@@ -39,18 +42,16 @@ function* everyNode({ nodes }: Network): Steps<Int32Array> {
 export function* buildHierarchy(
   network: Network,
   cutter: Cutter,
-  { members, isCompact = false, spare = {}, cutterBytes = 0 }: HierarchyOptions = {},
+  { members, precision = 'double', spare = {}, cutterBytes = 0 }: HierarchyOptions = {},
 ): Steps<Hierarchy | undefined> {
-  let storage = isCompact ? EXACT_SINGLE : DOUBLE;
+  let storage = { single: EXACT_SINGLE, rounded: ROUNDED_SINGLE, double: DOUBLE }[precision];
   yield cutterBytes + Dissection.leastBytes(network);
   const nodes = members ?? (yield* everyNode(network));
-  const shape = yield* new Dissection(
-    network,
-    cutter,
-    nodes,
-    WEIGHTS_PER_ARC * storage.bytes,
-    cutterBytes,
-  ).run(spare);
+  const shape = yield* asPart(
+    0,
+    1 / 2,
+    new Dissection(network, cutter, nodes, WEIGHTS_PER_ARC * storage.bytes, cutterBytes).run(spare),
+  );
   if (!shape) return undefined;
   const fronts = new Fronts(shape);
   yield;
@@ -67,7 +68,11 @@ export function* buildHierarchy(
       ? allocate(Uint8Array, length, spare.residuals)
       : allocate(Uint8Array, 1);
     const metric = { weights, residuals };
-    const shortfall = yield* new Customization(fronts, new Weights(metric), network, stackLength).run();
+    const shortfall = yield* asPart(
+      1 / 2,
+      1,
+      new Customization(fronts, new Weights(metric), network, stackLength).run(),
+    );
     if (!shortfall) return { ...shape, ...metric };
     storage = shortfall === 'range' ? DOUBLE : ROUNDED_SINGLE;
   }

@@ -83,7 +83,7 @@ export class Customization {
       for (let row = 0; row < size; row++) {
         this.eliminate(front, row, table);
         if (this.shortfall) return this.shortfall;
-        if (this.isDue()) yield;
+        if (this.isDue()) yield { share: front / fronts.count };
       }
       for (let row = owned; row < size; row++) {
         const start = table + size * row;

@@ -104,7 +104,10 @@ export class Dissection {
       for (let row = 0; row < owned; row++) order[cut.firstRank + row] = front[row];
       // Most pieces are tiny, and cost more than their nodes do.
       this.work += 200 + 10 * nodes.length;
-      if (this.isDue()) yield this.bytes;
+      if (!this.isDue()) continue;
+      yield this.bytes;
+      // Pieces are cut from the highest ranks down.
+      yield { share: 1 - end / order.length };
     }
     yield this.bytes;
     return yield* this.toShape(spare);

@@ -87,6 +87,10 @@ class LivePlane implements LiveMap<PlaneTypes> {
     return [planOf(VISIBILITY_INDEX, this.arrays)];
   }
 
+  indexesFor({ algorithm }: Readonly<Settings>): string[] {
+    return algorithm === 'corners' ? [] : [VISIBILITY_INDEX.name];
+  }
+
   isOnePlace(value: unknown): boolean {
     return isList(value) && typeof value[0] === 'number';
   }

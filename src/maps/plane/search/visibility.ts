@@ -131,6 +131,7 @@ export function* buildVisibilityGraph(mesh: Mesh, spare: Arrays): Steps<Visibili
     if (work < LINES_PER_STEP) continue;
     work = 0;
     yield bytesNeeded();
+    yield { share: corner / corners / 2 };
   }
   yield bytesNeeded();
   const shared: Arrays = {};

@@ -21,7 +21,7 @@ export class MemoryPlan {
   private readonly map: LiveMap;
   private readonly limit: number;
   private readonly isLimitGiven: boolean;
-  private readonly deterministic: boolean;
+  readonly isDeterministic: boolean;
   /** The calling thread's scratch, once it has one. */
   private callerScratches = 0;
 
@@ -30,7 +30,7 @@ export class MemoryPlan {
     this.map = map;
     this.limit = memoryLimit ?? DEFAULT_LIMIT;
     this.isLimitGiven = memoryLimit !== undefined;
-    this.deterministic = deterministic;
+    this.isDeterministic = deterministic;
     this.requireRoom(1, 'this map and one worker');
     this.workers = Math.min(workers, this.fittingWorkers);
   }
@@ -54,7 +54,7 @@ export class MemoryPlan {
   countCaller(): void {
     this.requireRoom(2, 'this map, one worker and the calling thread');
     // A deterministic planner's indexes must not depend on its past, which a peer that joins does not have.
-    if (!this.deterministic) this.callerScratches = 1;
+    if (!this.isDeterministic) this.callerScratches = 1;
   }
 
   private requireRoom(scratches: number, users: string): void {
@@ -78,7 +78,7 @@ export class MemoryPlan {
 
   /** Leaving room for every worker that might fit keeps the choice of indexes the same for any worker count. */
   private get countedWorkers(): number {
-    return this.deterministic ? this.fittingWorkers : this.workers;
+    return this.isDeterministic ? this.fittingWorkers : this.workers;
   }
 
   private get bytesAfterScratch(): number {
