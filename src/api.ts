@@ -39,7 +39,7 @@ export type { PlannerOptions } from './planner/create-planner.js';
 export type * from './planner/moves/types.js';
 export type { Planner } from './planner/planner.js';
 export type { Pool, PoolOptions } from './planner/pool.js';
-export type { Matrix } from './planner/routes/cost-matrix.js';
+export type { Matrix } from './planner/queries/cost-matrix.js';
 export type { RouteQueue } from './planner/routes/queue.js';
 export type * from './planner/routes/types.js';
 export type * from './planner/tours/types.js';

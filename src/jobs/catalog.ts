@@ -94,11 +94,13 @@ export function createCatalog(resources: Resources, lateCode: LateCode = 'go-wit
       if (map && mapKind) engineOf(map, mapKind);
       const attached = (): AttachedView => {
         const view = resources.get(resource as number) as SharedView;
+        const known = views.get(view);
+        if (known) return known;
         // The job that builds the index reports a failure to load.
-        if (!views.has(view)) loadFor(mapKind, { view: resource })?.catch(() => {});
-        return views.get(view) ?? attach(view);
+        loadFor(mapKind, { view: resource })?.catch(() => {});
+        return attach(view);
       };
-      const runner = job(parameters as never, () => attached().searcher);
+      const runner = job(parameters as never, () => attached().searcher, resources);
       return kind === 'route'
         ? Object.assign(runner, { awaitsRepair: () => attached().awaitsRepair })
         : runner;

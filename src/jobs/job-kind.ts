@@ -1,11 +1,15 @@
 import type { Searcher } from '../maps/map-kind.js';
-import type { Runner } from '../pool/protocol.js';
+import type { Resources, Runner } from '../pool/protocol.js';
 
 /**
  * A worker's side of a job kind. It knows no map kind, only searchers. `searcher` is a function because
  * a job's version of the map may gain an index while the job runs.
  */
-export type JobKind<Parameters = never> = (parameters: Parameters, searcher: () => Searcher) => Runner;
+export type JobKind<Parameters = never> = (
+  parameters: Parameters,
+  searcher: () => Searcher,
+  resources: Resources,
+) => Runner;
 
 /** The parameters of every job. A job that needs no map has no `view`. */
 export interface JobParameters {

@@ -5,8 +5,9 @@ import { Region } from '../maps/network/region.js';
 import { Outcome } from '../maps/query.js';
 import { STATUSES } from '../maps/settings.js';
 import type { MapTypes } from '../maps/types.js';
+import type { GoalTable } from './goal-table.js';
 import type { JobKind } from './job-kind.js';
-import { hasGoalList, readQuery } from './trip.js';
+import { hasGoalList, TripReader } from './trip.js';
 import type { FailedRoute, Route, RouteOn } from './types.js';
 
 /** The numbers of an answer, in order. The path follows, then any trace, then any region. */
@@ -47,12 +48,14 @@ export function writeAnswer(outcome: Outcome, hasGoal: boolean, hasTrace: boolea
   if (trace.length > 0) output.append(trace.values, 0, trace.length);
 }
 
-export const job: JobKind = (_, searcher) => {
+export const job: JobKind = (_, searcher, resources) => {
   const outcome = new Outcome();
+  const reader = new TripReader(resources);
   return (input, start, output) => {
     outcome.clear();
-    const query = readQuery(input, start);
+    const query = reader.read(input, start);
     searcher().route(query, outcome);
+    if (reader.entries) outcome.goal = reader.entries[outcome.goal] ?? 0;
     writeAnswer(outcome, hasGoalList(input, start), query.settings.trace, output);
     const fellShort = outcome.status === 'unreachable' || outcome.status === 'partial';
     if (query.wantsRegion && fellShort) searcher().regionOf(query)?.write(output);
@@ -72,13 +75,14 @@ export class RouteReader<Types extends MapTypes> {
     this.version = version;
   }
 
-  read(index: number, values: Float64Array, start: number, end: number): RouteOn<Types> {
+  read(index: number, values: Float64Array, start: number, end: number, table?: GoalTable): RouteOn<Types> {
     const pathEnd = start + PATH + (values[start + PATH_LENGTH] | 0);
     const route = this.readRoute(index, values, start, pathEnd);
     const traceLength = values[start + TRACE_LENGTH];
     const traceEnd = pathEnd + Math.max(traceLength, 0);
     if (traceLength >= 0) route.trace = this.map.readTrace(values.subarray(pathEnd, traceEnd));
-    if (values[start + GOAL] >= 0 && 'path' in route) route.goal = values[start + GOAL];
+    if (values[start + GOAL] >= 0 && 'path' in route)
+      route.goal = table ? table.ids[values[start + GOAL]] : values[start + GOAL];
     if (values[start + DISTANCE] >= 0 && 'path' in route) route.distance = values[start + DISTANCE];
     if (traceEnd < end) regions.set(route, new Region(values.subarray(traceEnd, end)));
     return route;

@@ -26,8 +26,9 @@ export interface FoundRoute<Path, Spot = unknown> extends Answer<Spot> {
   exact: boolean;
   /** The way to go. Its methods depend on the kind of map. */
   path: Path;
-  /** With `toAny`, the index of the goal that the route leads to. */
-  goal?: number;
+  /** With `toAny`, the goal that the route leads to: its index in a list, or its id in a goal set. */
+  // biome-ignore lint/suspicious/noExplicitAny: which of the two it is depends on the trip, which a queue's route does not know.
+  goal?: any;
 }
 
 /** The answer to a trip that has no path. */
@@ -53,20 +54,34 @@ export type RouteOn<Types extends MapTypes> = Route<Types['path'], Types['spot']
 /** Each field may be missing or `undefined`, which mean the same. */
 export type Optional<Fields> = { [Name in keyof Fields]?: Fields[Name] | undefined };
 
+/** Goals that come and go, such as items to pick up. Make one with `planner.goals()`, and give it as `toAny`. */
+export interface GoalSet<Place, Id = unknown> {
+  /** How many goals it has. */
+  readonly size: number;
+  /** Adds a goal. An id that it already has is an error. */
+  add(id: Id, place: Place): void;
+  /** Takes a goal away. An id that it does not have is an error. */
+  remove(id: Id): void;
+  /** Whether it has a goal with that id. */
+  has(id: Id): boolean;
+  /** Frees its memory. Requests that have been made are still answered. */
+  close(): void;
+}
+
 /** Every field that a trip, or the defaults of a call, may have. */
 export interface TripFields<Place> extends Optional<Settings> {
   /** The start. */
   from?: Place | undefined;
-  /** The goal. */
+  /** The goal. On a grid it may be an area, `[x, y, width, height]`. */
   to?: Place | undefined;
   /** Instead of `to`: the route goes to the cheapest of these, skipping blocked ones. */
-  toAny?: readonly Place[] | undefined;
+  toAny?: readonly Place[] | GoalSet<Place> | undefined;
   /** Not read by the planner. It may name the trip in the caller's own records. */
   id?: unknown;
 }
 
 /** A trip's one goal, or its choice of goals. */
-export type Goal<Place> = { to: Place } | { toAny: readonly Place[] };
+export type Goal<Place> = { to: Place } | { toAny: readonly Place[] | GoalSet<Place> };
 
 /** A start, a goal and any settings. `Given` names the fields that the call's defaults supply. */
 export type Trip<Place, Given extends PropertyKey = never> = TripFields<Place> &

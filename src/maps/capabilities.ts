@@ -4,13 +4,27 @@ import { inputError } from '../core/errors.js';
 import type { Steps } from '../core/steps.js';
 import type { Adjacency } from '../core/structures/adjacency.js';
 import type { PlacedAgents } from '../core/structures/agent-graph.js';
+import type { NumberList } from '../core/structures/number-list.js';
 import type { FieldQuery } from './query.js';
 import type { Settings } from './settings.js';
 import type { Field, MapTypes, SightLines } from './types.js';
 
 /** The main thread's side of each capability. It is `true` where all the work is the searcher's. */
 export interface Capabilities<Types extends MapTypes> {
-  fields: { read(arrays: Arrays, version: number): Field<Types['place'], Types['spot']> };
+  fields: {
+    read(arrays: Arrays, version: number): Field<Types['place'], Types['spot']>;
+    /** Whether the present map has a way between a place and a field's `next` for it, in the field's direction. */
+    leadsOn(place: unknown, next: Types['spot'], backward: boolean): boolean;
+    /** For a map that repairs its live fields: writes what a searcher has given into their arrays so far, or into new ones. */
+    update?(result: Arrays, arrays: Arrays | undefined): Arrays;
+  };
+  /** For a map on which a trip's ends may be more than places. */
+  areas: {
+    /** Like `writePlace`, but it also takes a position within a place. */
+    writePosition(position: unknown, field: string, output: NumberList): void;
+    /** Likewise for a goal. If that is an area, it gives the width and height. */
+    writeGoal(goal: unknown, field: string, output: NumberList): readonly number[] | undefined;
+  };
   rays: { cast(from: unknown, to: unknown): Types['hit'] | null };
   /** Both check their places. Each is asked of the map that is derived for the unit. */
   reach: {

@@ -25,3 +25,9 @@ export function digitsOf(value: number): number {
 export function powerOfTen(exponent: number): number {
   return Number(`1e${exponent}`);
 }
+
+/** `null` for a vector of no length. */
+export function unitVector(x: number, y: number): [number, number] | null {
+  const length = lengthOf(x, y);
+  return length > 0 ? [x / length, y / length] : null;
+}

@@ -31,6 +31,8 @@ export interface IndexDefinition<Data extends Arrays, Subject = never> {
   readonly repair?: RepairRule<keyof Data & string>;
   /** Whether the trips that it serves need no other index, as with a hierarchy. */
   readonly answersAlone?: boolean;
+  /** The name of a larger index, beside which this one is of no use. */
+  readonly standsInFor?: string;
   /** Whether it only bounds costs from below, and so may be made for lower costs than the map's. */
   readonly isLowerBound?: boolean;
   /** Carries the type. It has no value at run time. */

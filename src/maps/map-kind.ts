@@ -15,6 +15,8 @@ export interface LiveMap<Types extends MapTypes = MapTypes> {
   readonly fixed: Arrays;
   /** Arrays that edits change. Workers see snapshots of them. */
   readonly arrays: Arrays;
+  /** Whether one of `arrays` is only for deriving maps, so that workers need no copy. */
+  isPrivate?(name: string): boolean;
   /** What one worker needs for its searches. */
   readonly scratchBytes: number;
   /** What its costs measure, where that is known. */
@@ -53,6 +55,10 @@ export interface LiveMap<Types extends MapTypes = MapTypes> {
   /** False if an answer given on an earlier version is wrong now, or if that is hard to tell. */
   stillRefuses(refusal: Refusal): boolean;
   toMap(): Types['map'];
+}
+
+export function sharedArraysOf({ arrays, isPrivate }: LiveMap): Arrays {
+  return Object.fromEntries(Object.entries(arrays).filter(([name]) => !isPrivate?.(name)));
 }
 
 /** How a kind of map derives others: see `derivation.ts`. */

@@ -1,3 +1,4 @@
+import type { Arrays } from '../core/arrays.js';
 import { inputError } from '../core/errors.js';
 import { giveWay } from '../core/give-way.js';
 import { NumberList } from '../core/structures/number-list.js';
@@ -7,9 +8,11 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
   algorithm: 'auto',
   heuristic: undefined,
   maxExpansions: Infinity,
+  maxCost: Infinity,
   approximate: false,
   nearest: false,
   within: undefined,
+  inSight: false,
   snapStart: false,
   profile: undefined,
   size: 1,
@@ -21,13 +24,18 @@ export const DEFAULT_SETTINGS: Readonly<Settings> = {
 /** Between threads, every place is this many numbers. What they mean is up to the map kind. */
 export const PLACE_NUMBERS = 2;
 
-/** A trip as a searcher reads it. The places are at `from` and `goals` in `values`. */
-export interface Query {
-  settings: Readonly<Settings>;
+/** Some goals, whose places begin at `goals` in `values`. With `hasAreas`, the width and height of each follow those. */
+export interface GoalList {
   values: Float64Array;
-  from: number;
   goals: number;
   goalCount: number;
+  hasAreas: boolean;
+}
+
+/** A trip as a searcher reads it. Its start is at `from` in `values`. */
+export interface Query extends GoalList {
+  settings: Readonly<Settings>;
+  from: number;
   /** Whether an answer that falls short of the goal is to come with its `Region`. */
   wantsRegion: boolean;
   /**
@@ -48,16 +56,30 @@ export function queryOf(
   goals: number,
   goalCount = 1,
 ): Query {
-  return { settings, values, from, goals, goalCount, wantsRegion: false, sharing: undefined };
+  return {
+    settings,
+    values,
+    from,
+    goals,
+    goalCount,
+    hasAreas: false,
+    wantsRegion: false,
+    sharing: undefined,
+  };
 }
 
 export interface FieldQuery {
+  /** As in a `GoalList`, from 0 on. */
   readonly places: Float64Array;
+  readonly hasAreas: boolean;
   /** Whether the places are goals, not starts. */
   readonly backward: boolean;
   readonly maxCost: number;
   /** With goals: every place within this straight-line distance of one is a goal too. */
   readonly within: number | undefined;
+  readonly inSight: boolean;
+  /** For a field that follows edits: its arrays so far, if they are to be repaired, and their version. */
+  readonly live?: { readonly arrays: Arrays | undefined; readonly version: number };
 }
 
 /** What a searcher fills in. One object serves every query of a job. */
@@ -92,6 +114,7 @@ export function isPlainSearch({
   algorithm,
   heuristic,
   maxExpansions,
+  maxCost,
   turnCost,
   nearest,
   within,
@@ -102,12 +125,17 @@ export function isPlainSearch({
     algorithm === 'auto' &&
     !heuristic &&
     maxExpansions === Infinity &&
+    maxCost === Infinity &&
     turnCost === 0 &&
     !nearest &&
     within === undefined &&
     !snapStart &&
     !trace
   );
+}
+
+export function hasLimits({ maxExpansions, maxCost }: Readonly<Settings>): boolean {
+  return maxExpansions < Infinity || maxCost < Infinity;
 }
 
 /** Whether its search uses no estimate. */

@@ -39,12 +39,16 @@ export interface Settings {
   heuristic: Heuristic | undefined;
   /** The search gives up after this many steps of work, with the status `limit-reached`. */
   maxExpansions: number;
+  /** A dearer route is not sought, and the status is then `limit-reached`. */
+  maxCost: number;
   /** Trades a few percent of cost for speed, where exact search is slow. */
   approximate: boolean;
-  /** With no route to the goal, go to the reachable place that is closest to it. */
+  /** With no route to the goal, or none within the limits, go to the place that is closest to it. */
   nearest: boolean;
   /** Stop at the cheapest place within this straight-line distance of the goal. */
   within: number | undefined;
+  /** On a grid, with `within`: the place must also have a clear line to the goal, which may itself be a wall. */
+  inSight: boolean;
   /** A trip that starts in a wall starts from the nearest open place instead. */
   snapStart: boolean;
   /** One of the map's `profiles`. Without it, tags and layers are ignored. */

@@ -48,8 +48,18 @@ export interface Field<Place, Spot> {
   cost(place: Place): number;
   /** The next place toward the goal, or back toward the start. `null` at those, and where the cost is infinite. */
   next(place: Place): Spot | null;
+  /** A unit vector from a position toward `next`. `null` where that is, and where the way goes on by a link. */
+  direction(point: Place): [x: number, y: number] | null;
   /** Every place with a finite cost. */
   places(): Spot[];
+}
+
+/** A field that follows the map's edits. Its `next` never leads into a wall of the present map. */
+export interface LiveField<Place, Spot> extends Field<Place, Spot> {
+  /** Resolves when the field has seen the present version. */
+  updated(): Promise<void>;
+  /** Stops following edits. */
+  close(): void;
 }
 
 /** Who is moving, for the questions that a planner answers at once. */

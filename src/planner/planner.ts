@@ -1,10 +1,11 @@
 import { checkList, isObject } from '../core/checks.js';
 import { checking, checkingEntry, inputError } from '../core/errors.js';
-import type { Goal, RouteOn, Trip } from '../jobs/types.js';
+import type { Goal, GoalSet, RouteOn, Trip } from '../jobs/types.js';
 import type {
   ClearOptions,
   ConnectedOptions,
   Field,
+  LiveField,
   MapTypes,
   SightLines,
   UnitOptions,
@@ -13,12 +14,13 @@ import { prepare } from './indexes/preparing.js';
 import { requestMoves } from './moves/request.js';
 import type { Agent, MovesOptions, MovesResult } from './moves/types.js';
 import type { Pool } from './pool.js';
-import type { Matrix } from './routes/cost-matrix.js';
-import { requestField } from './routes/field.js';
-import { requestMatrix } from './routes/matrix.js';
-import { castRay, isConnected, isRouteClear, spreadAround } from './routes/questions.js';
+import type { Matrix } from './queries/cost-matrix.js';
+import { requestField } from './queries/field.js';
+import { requestMatrix } from './queries/matrix.js';
+import { castRay, isConnected, isRouteClear, spreadAround } from './queries/questions.js';
+import { requestSightLines } from './queries/sight-lines.js';
+import { SharedGoalSet } from './routes/goal-set.js';
 import { RouteQueue } from './routes/queue.js';
-import { requestSightLines } from './routes/sight-lines.js';
 import { SingleRoutes } from './routes/single-routes.js';
 import { streamRoutes } from './routes/stream.js';
 import { planBatch } from './routes/submit.js';
@@ -136,9 +138,19 @@ export class Planner<Types extends MapTypes = MapTypes> {
     return requestMatrix(this.#session, sources, targets, options);
   }
 
+  /** A field that follows the map's edits. */
+  field(
+    options: FieldOptions<Types['place']> & { live: true },
+  ): Promise<LiveField<Types['place'], Types['spot']>>;
   /** A flow field toward the goals in `to`, or the movement range of the starts in `from`. */
-  field(options: FieldOptions<Types['place']>): Promise<Field<Types['place'], Types['spot']>> {
+  field(options: FieldOptions<Types['place']>): Promise<Field<Types['place'], Types['spot']>>;
+  field(options: unknown): Promise<unknown> {
     return requestField(this.#session, options);
+  }
+
+  /** A set of goals that all workers share, for `toAny`. */
+  goals<Id = unknown>(): GoalSet<Types['place'], Id> {
+    return new SharedGoalSet(this.#session);
   }
 
   /** The best rounds for one delivery problem. */

@@ -94,7 +94,7 @@ export interface Catalog {
 }
 
 /** The values that the scheduler has shared, by their number. */
-export type Resources = ReadonlyMap<number, unknown>;
+export type Resources = Pick<ReadonlyMap<number, unknown>, 'get' | 'values'>;
 
 /** One thread, as its host presents it. */
 export interface Thread {

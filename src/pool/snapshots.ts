@@ -1,5 +1,5 @@
 import { type Arrays, bytesOf, CAN_SHARE_MEMORY, type NumberArray, shareableCopy } from '../core/arrays.js';
-import { ChangeLog } from './change-log.js';
+import { type Change, ChangeLog } from './change-log.js';
 import type { Scheduler } from './scheduler.js';
 
 /** One version of the map's arrays, as workers see it. It is not written to while it has users. */
@@ -19,10 +19,13 @@ export class Snapshots {
   private readonly scheduler: Scheduler;
   private readonly head: Arrays;
   private readonly snapshots: Snapshot[] = [];
+  private readonly isPrivate: (name: string) => boolean;
   private log: ChangeLog;
   private keepsBefore = false;
 
-  constructor(scheduler: Scheduler, head: Arrays) {
+  /** Snapshots leave out the arrays that are `isPrivate`. */
+  constructor(scheduler: Scheduler, head: Arrays, isPrivate: (name: string) => boolean = () => false) {
+    this.isPrivate = isPrivate;
     this.scheduler = scheduler;
     this.head = head;
     this.log = new ChangeLog(head);
@@ -68,6 +71,15 @@ export class Snapshots {
     return snapshot;
   }
 
+  /** All the arrays as they were in a version that is wanted. Those that have changed since are copies. */
+  arraysAt(version: number): Arrays {
+    const later = this.log.after(version).reverse();
+    const arrays = { ...this.head };
+    for (const name of new Set(later.map((change) => change.name))) arrays[name] = arrays[name].slice();
+    undo(later, arrays);
+    return arrays;
+  }
+
   release(snapshot: Snapshot): void {
     snapshot.users--;
   }
@@ -75,7 +87,7 @@ export class Snapshots {
   /** Drops the unused copies, beyond one, that `room` cannot hold. Returns the room that is left. */
   keepWithin(room: number): number {
     const { snapshots } = this;
-    const bytes = bytesOf(this.head);
+    const bytes = bytesOf(snapshots[0]?.arrays ?? {});
     const unused = snapshots.filter(({ users }) => users === 0);
     for (const snapshot of unused.sort((first, second) => first.version - second.version)) {
       if ((snapshots.length - 1) * bytes <= Math.max(room, 0)) break;
@@ -90,21 +102,22 @@ export class Snapshots {
     this.log = new ChangeLog(this.head);
   }
 
+  private sharedAfter(version: number): Change[] {
+    return this.log.after(version).filter(({ name }) => !this.isPrivate(name));
+  }
+
   private bringTo(snapshot: Snapshot, version: number): void {
     const { arrays } = snapshot;
     const common = Math.min(snapshot.version, version);
     const tooOld = common < this.log.start;
-    const changes = tooOld ? [] : this.log.after(common);
-    const whole = new Set(tooOld ? Object.keys(this.head) : []);
+    const changes = tooOld ? [] : this.sharedAfter(common);
+    const whole = new Set(tooOld ? Object.keys(this.head).filter((name) => !this.isPrivate(name)) : []);
     for (const { name, replaced } of changes) if (replaced) whole.add(name);
     for (const name of whole) arrays[name] = shareableCopy(this.head[name], arrays[name]);
     for (const { name, start, end } of changes) {
       if (!whole.has(name)) arrays[name].set(this.head[name].subarray(start, end), start);
     }
-    for (const { name, start, replaced, before } of this.log.after(version).reverse()) {
-      if (replaced) arrays[name] = shareableCopy(before as NumberArray, arrays[name]);
-      else arrays[name].set(before as NumberArray, start);
-    }
+    undo(this.sharedAfter(version).reverse(), arrays);
     snapshot.version = version;
     if (whole.size > 0) snapshot.resource = this.scheduler.share(arrays, snapshot.resource);
     else if (!CAN_SHARE_MEMORY) {
@@ -115,5 +128,13 @@ export class Snapshots {
       }));
       this.scheduler.patch(snapshot.resource as number, patches);
     }
+  }
+}
+
+/** The changes are the newest first. */
+function undo(changes: readonly Change[], arrays: Arrays): void {
+  for (const { name, start, replaced, before } of changes) {
+    if (replaced) arrays[name] = shareableCopy(before as NumberArray, arrays[name]);
+    else arrays[name].set(before as NumberArray, start);
   }
 }

@@ -63,7 +63,7 @@ test('ids stay text in CSV and on a terminal', () => {
 });
 
 test.each([
-  [[map, file('half.csv', `${HEADER}a,0,0,1,1,\n\nb,0,0.5,1,1,`)], /half.csv: line 4: from: expected a cell/],
+  [[map, file('half.csv', `${HEADER}a,0,0,1,1,\n\nb,0,half,1,1,`)], /half.csv: line 4: .*half/],
   [[map, file('typo.json', [{ from: [0, 0], too: [1, 1] }])], /typo.json: trip 0: unknown field "too"/],
   [
     [file('zero.json', { kind: 'grid', costs: [[0]] }), '--from', '0,0', '--to', '0,0'],

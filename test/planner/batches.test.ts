@@ -114,7 +114,7 @@ test('a small request does not wait for a large batch, and closing rejects the b
 });
 
 test.each([
-  [{ from: [0.5, 0], to: [1, 0] }, /trip 1: from: expected a cell \[x, y\] of whole numbers, got \[0.5, 0\]/],
+  [{ from: ['0', 0], to: [1, 0] }, /trip 1: from: expected .*, got \["0", 0\]/],
   [{ from: [0, 0], to: [Number.NaN, 0] }, /trip 1: to: .*NaN/],
   [{ from: [0, 0] }, /trip 1: to: .*nothing/],
   [{ ...along(1), algoritm: 'bfs' }, /trip 1: unknown field "algoritm"/],

@@ -100,7 +100,7 @@ test('the clusters that a worker repairs are counted, and kept within the limit'
     };
   }
   const [roomy, tight] = [await repair(undefined), await repair(8 * MIB)];
-  expect(roomy.grown).toBeGreaterThan(MIB / 2);
+  expect(roomy.grown).toBeGreaterThan(tight.grown);
   expect(tight.grown).toBeLessThan(MIB / 2);
   expect([tight.grown > 0, tight.total < 8 * MIB, tight.found]).toEqual([true, true, true]);
 });

@@ -81,7 +81,7 @@ test('a deterministic queue delivers in request order', async () => {
 test('a malformed request throws and leaves the earlier one in place', async () => {
   const { queue } = await queueFor(field);
   queue.request('a', quick(1));
-  expect(() => queue.request('a', quick(0.5))).toThrow(/to: expected a cell/);
+  expect(() => queue.request('a', quick(Number.NaN))).toThrow(/to: expected a cell/);
   expect(() => queue.request('a', quick(2), { priority: 'high' })).toThrow(/priority: expected/);
   expect(await drainAll(queue)).toMatchObject([['a', { cost: 1 }]]);
 });

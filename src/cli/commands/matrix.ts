@@ -5,7 +5,7 @@ import { placesIn } from '../../formats/problems/places.js';
 import { withEncoding } from '../../formats/source.js';
 import type { MapTypes } from '../../maps/types.js';
 import { createPlanner } from '../../node.js';
-import type { Matrix } from '../../planner/routes/cost-matrix.js';
+import type { Matrix } from '../../planner/queries/cost-matrix.js';
 import {
   addMapFlags,
   addPoolFlags,

@@ -1,8 +1,10 @@
+import { distanceBetween } from '../../core/earth.js';
+import { runToEnd } from '../../core/steps.js';
 import { NumberList } from '../../core/structures/number-list.js';
 import type { Region } from '../network/region.js';
-import { isBlind, type Outcome, PLACE_NUMBERS, type Query } from '../query.js';
+import { hasLimits, isBlind, MAX_COST_ROUNDING, type Outcome, PLACE_NUMBERS, type Query } from '../query.js';
 import type { Settings } from '../settings.js';
-import { costAlongEdge, gatesOf, type Snap, Snapping, snapsFacing } from './arrays/snapping.js';
+import { costAlongEdge, gatesOf, nodeSnap, type Snap, Snapping, snapsFacing } from './arrays/snapping.js';
 import { labelsIn } from './indexes/components.js';
 import { takesHierarchy } from './indexes/definitions.js';
 import { writePathHeader } from './model/graph-path.js';
@@ -49,17 +51,49 @@ export class GraphRouter {
       this.arrivalsAt(snapsFacing(goals[goal], [start]), starts, values, place, settings.within),
     );
     const needsGoal = goalCount > 0 && !settings.nearest && settings.within === undefined;
-    budget.begin(settings.maxExpansions, settings.trace ? outcome.trace : undefined);
+    const mayFallShort = settings.nearest && hasLimits(settings);
+    const expanded = settings.trace ? outcome.trace : mayFallShort ? new NumberList() : undefined;
+    budget.begin(settings.maxExpansions, expanded);
     if (starts.length === 0 || (needsGoal && targets.length === 0)) outcome.status = 'outside';
     else if (this.search(starts, targets, settings, outcome)) outcome.status = 'found';
     else if (
       settings.nearest &&
       !budget.isSpent &&
       this.search(starts, this.closest(starts, query), settings, outcome)
-    ) {
+    )
       outcome.status = 'partial';
-    } else if (budget.isSpent) outcome.status = 'limit-reached';
+    if (budget.isSpent || outcome.cost > settings.maxCost * MAX_COST_ROUNDING)
+      outcome.status = 'limit-reached';
     outcome.expansions = budget.expansions;
+    if (outcome.status === 'limit-reached' && mayFallShort)
+      this.fallShort(starts, query, expanded as NumberList, outcome);
+  }
+
+  /** Goes to the node that is closest to a goal, of those that searches reach within the limits. */
+  private fallShort(starts: readonly Snap[], query: Query, expanded: NumberList, outcome: Outcome): void {
+    const { context, snapping } = this;
+    const { state, budget, heuristic } = context;
+    const most = query.settings.maxCost * MAX_COST_ROUNDING;
+    if (!budget.isSpent) {
+      heuristic.aim([], 'zero');
+      const flood = new GraphSearch(context, 'dijkstra', gatesOf(context.view.arrays, starts, false));
+      runToEnd(flood.runInSteps((node) => state.costOf(node) > most));
+      outcome.expansions = budget.expansions;
+    }
+    const nodes = Array.from(expanded.values.subarray(0, expanded.length)).filter(
+      (node) => state.isSettled(node) && state.costOf(node) <= most,
+    );
+    const targets = this.targetsOf(query, (place) => {
+      const [x, y] = snapping.positionAt(query.values, place);
+      const [startX, startY] = snapping.positionOf(starts[0]);
+      const stay = { ...starts[0], hop: distanceBetween(x, y, startX, startY, snapping.facts.geographic) };
+      const near = [stay, ...nodes.map((node) => nodeSnap(node, snapping.distanceToNode(x, y, node)))];
+      return [near.reduce((best, snap) => (snap.hop < best.hop ? snap : best))];
+    });
+    budget.begin(Infinity, undefined);
+    outcome.path.length = 0;
+    const closest = targets.reduce((best, target) => (target.hop < best.hop ? target : best));
+    if (this.search(starts, [closest], query.settings, outcome)) outcome.status = 'partial';
   }
 
   private targetsOf({ goals, goalCount }: Query, snapsAt: (place: number, goal: number) => Snap[]): Target[] {

@@ -5,16 +5,18 @@ import { builderOf, type IndexBuilder, indexWork } from '../index-work.js';
 import type { Engine, MapView, Searcher } from '../map-kind.js';
 import { Layout } from './arrays/geometry.js';
 import { type GridFacts, type GridView, isMostlyPlain, withBaseCosts } from './arrays/grid-data.js';
-import { HIERARCHY_INDEX, JUMP_INDEX, LANDMARK_INDEX, PORTAL_INDEX } from './indexes/definitions.js';
+import { JUMP_INDEX, LANDMARK_INDEX } from './indexes/definitions.js';
 import { repairLandmarks } from './indexes/landmark-repair.js';
 import { buildLandmarks } from './indexes/landmarks.js';
 import { buildJumpTable, repairJumpTable } from './jps/jump-table.js';
 import { lowerBounds, writeCosts } from './matrix.js';
+import type { FieldArrays } from './model/grid-field.js';
 import type { Repair } from './portals/portal-search.js';
 import { Connectivity } from './regions/connectivity.js';
 import { Router } from './router.js';
 import { agentGraphOf } from './search/agent-graph.js';
 import { spreadField } from './search/field.js';
+import { FieldRepairer } from './search/field-repair.js';
 import { GridHeuristic } from './search/heuristic.js';
 import { PathBuilder } from './search/path-builder.js';
 import type { SearchContext } from './search/search-context.js';
@@ -41,7 +43,7 @@ export async function loadTerrain(): Promise<void> {
 /** A promise only while there is code to load for such a grid, or for these indexes. */
 export function loadFor(facts: GridFacts, indexes: readonly string[]): Promise<void> | undefined {
   if (terrain) return undefined;
-  const usesTerrain = indexes.includes(HIERARCHY_INDEX.name) || indexes.includes(PORTAL_INDEX.name);
+  const usesTerrain = indexes.some((name) => !BUILDERS.some((builder) => builder.name === name));
   return usesTerrain || !isMostlyPlain(facts) ? loadTerrain() : undefined;
 }
 
@@ -102,7 +104,12 @@ class GridEngine implements Engine {
       regionOf: () => undefined,
       costs: (query, output, rows) => writeCosts(context, router, query, output, rows),
       lowerBounds: (places) => lowerBounds(context, router, places),
-      field: (query) => spreadField(context, router.movement, query),
+      field: (query) =>
+        query.live?.arrays
+          ? new FieldRepairer(context, router.movement, query, query.live.arrays as FieldArrays).run(
+              query.live.version,
+            )
+          : spreadField(context, router.movement, query),
       agentGraph: (places) => agentGraphOf(router.movement, places),
       ...indexWork(BUILDERS.concat(terrain?.BUILDERS ?? []), context),
     };

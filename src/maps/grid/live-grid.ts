@@ -4,21 +4,18 @@ import { expected, inputError } from '../../core/errors.js';
 import type { NumberList } from '../../core/structures/number-list.js';
 import { BYTES_PER_NODE } from '../../core/structures/search-state.js';
 import { BASE_KEY } from '../derivation.js';
-import { lengthOf } from '../exact-math.js';
 import type { IndexPlan } from '../index-definition.js';
 import type { Derivation, DerivedMap, EditCheck, Journal, LiveMap, Refusal } from '../map-kind.js';
 import type { Settings } from '../settings.js';
-import { type Box, Layout } from './arrays/geometry.js';
-import type { GridArrays, GridFacts, WorldArrays } from './arrays/grid-data.js';
+import { Layout } from './arrays/geometry.js';
+import { type GridArrays, type GridFacts, layerName, type WorldArrays } from './arrays/grid-data.js';
 import { staggerFrom } from './arrays/hexagons.js';
-import { followLine, Line } from './arrays/line.js';
 import type { PassageArrays } from './arrays/links.js';
 import { Movement } from './arrays/movement.js';
 import { gridIndexes, PORTAL_BYTES } from './indexes/definitions.js';
 import { indexesFor } from './indexes/methods.js';
 import { PaddedGrid } from './live/padded-grid.js';
-import { checkArea } from './model/areas.js';
-import { GridField } from './model/grid-field.js';
+import { checkArea, gridAreas } from './model/areas.js';
 import { GridMap, type GridTypes } from './model/grid-map.js';
 import type { GridRules } from './model/grid-parts.js';
 import { GridPath, pointX, pointY } from './model/grid-path.js';
@@ -29,9 +26,9 @@ import { isPathClear } from './questions/grid-checks.js';
 import { gridQuestions } from './questions/grid-questions.js';
 import { Connectivity } from './regions/connectivity.js';
 import type { Ground } from './regions/region-map.js';
-import { arrivalBoxes, gapToBoxes, gapWithin, goalBoxes, refusalOf } from './search/goals.js';
-import { reachesBox, startOf } from './search/snap-start.js';
-import type { Cell, GridHit } from './types.js';
+import { GoalRegion, refusalOf } from './search/goals.js';
+import { reachesRegion, startOf } from './search/snap-start.js';
+import type { Cell } from './types.js';
 import { Follower } from './world/follower.js';
 import { checkGridEdits } from './world/grid-edits.js';
 import { ProfileLens } from './world/profile-lens.js';
@@ -105,8 +102,7 @@ class LiveGrid implements LiveMap<GridTypes> {
       derive: (key, arrays = this.arrays) => this.derive(key, arrays as GridArrays & WorldArrays),
     };
     this.capabilities = {
-      fields: { read: (arrays, version) => new GridField(arrays, version, placement) },
-      rays: { cast: (from, to) => this.raycast(from, to) },
+      areas: gridAreas(placement),
       agentGraph: {
         checkPlace: () => {
           if (sizeIn(key) > 1)
@@ -138,6 +134,10 @@ class LiveGrid implements LiveMap<GridTypes> {
 
   get isReversible(): boolean {
     return this.present.isPlain && this.present.uniformCost > 0;
+  }
+
+  isPrivate(name: string): boolean {
+    return name === 'tags' || name.startsWith(layerName(''));
   }
 
   facts(): GridFacts {
@@ -204,36 +204,20 @@ class LiveGrid implements LiveMap<GridTypes> {
   }
 
   stillRefuses({ query, status, version, path }: Refusal): boolean {
-    const { movement } = this;
-    const refusal = refusalOf(movement, query);
+    const { layout, connectivity } = this;
+    const refusal = refusalOf(layout, this.grid.arrays.open, query);
     if (refusal || (status !== 'unreachable' && status !== 'partial')) return refusal === status;
     if (!query.settings.snapStart && this.grid.opened.since(version)?.length === 0) return true;
+    const ground = this.ground();
+    const region = new GoalRegion(layout, this.grid.arrays, sizeIn(this.key), query, query.settings);
+    const start = startOf(connectivity, ground, query, region);
+    if (start === undefined) return true;
+    if (reachesRegion(connectivity, ground, start, region)) return false;
     const end = path instanceof GridPath ? path.packed.values[path.packed.last] : undefined;
-    const size = sizeIn(this.key);
-    const start = startOf(this.connectivity, this.ground(), query, size);
-    const reaches = (boxes: readonly Box[], gap: number): boolean =>
-      start !== undefined && reachesBox(this.connectivity, this.ground(), start, boxes, gap);
-    if (reaches(arrivalBoxes(query, size), gapWithin(query.settings.within))) return false;
-    const boxes = goalBoxes(query, size);
-    return end === undefined || !reaches(boxes, gapToBoxes(boxes, pointX(end), pointY(end)) - 1);
-  }
-
-  raycast(from: unknown, to: unknown): GridHit | null {
-    const { layout } = this;
-    if (layout.stagger) throw inputError('a ray needs square cells');
-    const { firstX, firstY } = this.placement;
-    const [x, y] = checkCell(from, 'from');
-    const [toX, toY] = checkCell(to, 'to');
-    const { movement } = this;
-    if (!movement.fitsAt(x - firstX, y - firstY)) return { cell: [x, y], point: [x, y], distance: 0 };
-    const line = new Line(x - firstX, y - firstY, toX - firstX, toY - firstY);
-    const obstacle = followLine(movement, line);
-    if (obstacle < 0) return null;
-    return {
-      cell: [firstX + layout.xOf(obstacle), firstY + layout.yOf(obstacle)],
-      point: [x + line.enteredAt * (toX - x), y + line.enteredAt * (toY - y)],
-      distance: line.enteredAt * lengthOf(toX - x, toY - y),
-    };
+    return (
+      end === undefined ||
+      connectivity.closestTo(ground, start, region.boxes).gap >= region.leastGap(pointX(end), pointY(end))
+    );
   }
 
   toMap(): GridMap {

@@ -54,7 +54,7 @@ export function* writeCosts(
   const { settings, goalCount } = query;
   const turns = settings.turnCost > 0;
   const mayFlood = isPlainSearch({ ...settings, turnCost: 0 }) && !settings.smooth;
-  const { hierarchy } = router;
+  const { hierarchy } = router.methods;
   const mostTargets = Math.min(
     (rows * context.view.facts.openCells) / CELLS_PER_UPWARD_SEARCH,
     MOST_HIERARCHY_TARGETS,
@@ -62,7 +62,7 @@ export function* writeCosts(
   if (mayFlood && !turns && hierarchy && !hierarchy.isStale && goalCount <= mostTargets) {
     if (yield* hierarchy.writeCosts(router.movement, query, output)) return;
   }
-  const weight = EXPANSION_WEIGHT[turns ? 'turning' : router.jumpsPay ? 'jumps' : 'astar'];
+  const weight = EXPANSION_WEIGHT[turns ? 'turning' : router.methods.jumpsPay ? 'jumps' : 'astar'];
   const pace = new Pace();
   let work = 0;
   for (let goal = 0; goal < goalCount; goal++) {

@@ -1,50 +1,34 @@
-import { indexIn, staleIndexIn } from '../index-definition.js';
-import { isBlind, type Outcome, type Query } from '../query.js';
-import { CLUSTER_STEP } from './arrays/clusters.js';
-import { suitsJumps } from './arrays/grid-data.js';
+import { NumberList } from '../../core/structures/number-list.js';
+import { hasLimits, MAX_COST_ROUNDING, type Outcome, type Query } from '../query.js';
+import type { Settings, Status } from '../settings.js';
+import { STRAIGHT } from './arrays/geometry.js';
 import { Movement } from './arrays/movement.js';
 import type { HierarchyRouter } from './hierarchy/hierarchy-router.js';
-import { JUMP_INDEX } from './indexes/definitions.js';
-import { type Method, methodsFor } from './indexes/methods.js';
-import { jumpToCheapest } from './jps/cheapest-goal.js';
-import { JumpSearch } from './jps/jump-search.js';
+import { MethodSearch } from './method-search.js';
 import { packPoint } from './model/grid-path.js';
 import type { PortalSearch } from './portals/portal-search.js';
 import type { Ground } from './regions/region-map.js';
-import { BestFirst, goalTest, measureOf } from './search/best-first.js';
-import {
-  arrivalBoxes,
-  cellsClosestToBoxes,
-  cellsNearBoxes,
-  closestBox,
-  gapToBoxes,
-  gapWithin,
-  goalBoxes,
-  refusalOf,
-} from './search/goals.js';
+import { BestFirst, measureOf } from './search/best-first.js';
+import { searchCheapestGoal } from './search/cheapest-goal.js';
+import { GoalRegion, refusalOf } from './search/goals.js';
 import type { SearchContext } from './search/search-context.js';
-import { smooth } from './search/smoothing.js';
-import { startOf } from './search/snap-start.js';
-import { TurningSearch } from './turning/turning-search.js';
+import { Smoother } from './search/smoothing.js';
+import { reachesRegion, startOf } from './search/snap-start.js';
+import { turningCosts } from './turning/turning-costs.js';
 
-/** On a shorter trip, the detour through a portal could be a large share of the cost. */
-const SHORTEST_BY_PORTALS = 1.25 * CLUSTER_STEP;
-/** A* is faster than the hierarchy for a trip this short, times the square root of the number of goals. */
-const SHORTEST_BY_HIERARCHY = 8;
+/** Searches count in whole step lengths, whose ratio is not quite √2. */
+const LIMIT_ROUNDING = 1 + 1e-6;
+/** An approximate route that is dearer than `maxCost` by less than this may hide an exact one that is not. */
+const MOST_EXCESS = 1.25;
 
-/** Answers trips: it refuses what needs no search, and chooses the method for the rest. */
+/** Answers trips: it refuses what needs no search, reduces the rest to a start and a goal region, and smooths the result. */
 export class Router {
   readonly movement: Movement;
-  /** Whether `auto` would use jump point search. */
-  readonly jumpsPay: boolean;
-  readonly hierarchy: HierarchyRouter | undefined;
+  readonly methods: MethodSearch;
   private readonly context: SearchContext;
-  private readonly jumpSearch: JumpSearch | undefined;
-  private readonly portalSearch: PortalSearch | undefined;
   private readonly ground: Ground;
-  private readonly unitSize: number;
-  private lackedIndex = false;
-  private shared: { goal: number; search: BestFirst } | undefined;
+  private readonly smoother: Smoother;
+  private readonly expanded: NumberList = new NumberList();
 
   constructor(
     context: SearchContext,
@@ -53,17 +37,10 @@ export class Router {
   ) {
     const { facts, arrays } = context.view;
     this.context = context;
-    this.unitSize = facts.unitSize;
     this.movement = new Movement(context.layout, arrays, facts);
-    this.jumpSearch = !facts.stagger ? new JumpSearch(context, this.movement) : undefined;
-    this.jumpsPay =
-      this.jumpSearch !== undefined &&
-      suitsJumps(facts) &&
-      (!facts.isCluttered ||
-        (indexIn(context.view, JUMP_INDEX) ?? staleIndexIn(context.view, JUMP_INDEX)) !== undefined);
-    this.portalSearch = portalSearch;
-    this.hierarchy = hierarchy;
+    this.methods = new MethodSearch(context, this.movement, portalSearch, hierarchy);
     this.ground = { movement: this.movement, arrays };
+    this.smoother = new Smoother(context.layout, context.view);
   }
 
   /** Whether there is a route. It takes no expansions. */
@@ -73,133 +50,145 @@ export class Router {
 
   route(query: Query, outcome: Outcome): void {
     const { settings } = query;
-    const { layout, budget, connectivity } = this.context;
-    const refusal = refusalOf(this.movement, query);
-    const start = refusal ? undefined : startOf(connectivity, this.ground, query, this.unitSize);
+    const { layout, view, budget, connectivity } = this.context;
+    const region = new GoalRegion(layout, view.arrays, view.facts.unitSize, query, settings);
+    const refusal = refusalOf(layout, view.arrays.open, query);
+    const start = refusal ? undefined : startOf(connectivity, this.ground, query, region);
     if (start === undefined) {
       outcome.status = refusal ?? 'blocked-start';
       return;
     }
-    this.lackedIndex = false;
-    budget.begin(settings.maxExpansions, settings.trace ? outcome.trace : undefined);
-    if (this.search(start, this.arrivalCells(start, query), query)) outcome.status = 'found';
-    else if (settings.nearest && !budget.isSpent && this.approach(start, query)) outcome.status = 'partial';
-    else if (budget.isSpent) outcome.status = 'limit-reached';
-    if (outcome.status === 'found' || outcome.status === 'partial') this.report(query, outcome);
+    const mayFallShort = settings.nearest && hasLimits(settings);
+    const expanded = settings.trace ? outcome.trace : mayFallShort ? this.expanded : undefined;
+    this.expanded.length = 0;
+    this.methods.lackedIndex = false;
+    budget.begin(settings.maxExpansions, expanded);
+    outcome.status = this.search(start, region, query);
     outcome.expansions = budget.expansions;
-    outcome.lackedIndex = this.lackedIndex;
+    if (outcome.status === 'limit-reached' && mayFallShort)
+      this.fallShort(start, region, settings, expanded as NumberList, outcome);
+    if (outcome.status === 'found' || outcome.status === 'partial') this.report(region, settings, outcome);
+    outcome.lackedIndex = this.methods.lackedIndex;
     const { values: traced, length } = outcome.trace;
     for (let index = 0; index < length; index++)
       traced[index] = packPoint(layout.xOf(traced[index]), layout.yOf(traced[index]));
   }
 
-  private arrivalCells(start: number, query: Query): number[] {
-    const { layout } = this.context;
-    const { settings, values, goals, goalCount } = query;
-    if (goalCount === 1 && settings.within === undefined && !settings.nearest) {
-      const goal = layout.cellAt(values[goals] | 0, values[goals + 1] | 0);
-      return this.mayReach(start, goal) ? [goal] : [];
-    }
-    const [boxes, gap] = [arrivalBoxes(query, this.unitSize), gapWithin(settings.within)];
-    if (gapToBoxes(boxes, layout.xOf(start), layout.yOf(start)) <= gap) return [start];
-    return cellsNearBoxes(this.context, boxes, gap, (cell) => this.mayReach(start, cell));
-  }
-
-  private approach(start: number, query: Query): boolean {
-    const boxes = goalBoxes(query, this.unitSize);
-    const closest = cellsClosestToBoxes(this.context.layout, boxes, (cell) => this.mayReach(start, cell));
-    return this.search(start, closest, query);
-  }
-
-  /** Writes the path to the cheapest goal, or returns false. */
-  private search(start: number, goals: readonly number[], query: Query): boolean {
-    if (goals.length === 0) return false;
-    const { sharing } = query;
-    const isRunning =
-      sharing === 'if-running' && this.shared?.goal === goals[0] && this.shared.search.isIntact;
-    if (sharing === 'always' || isRunning) return this.searchFromGoal(start, goals[0]);
-    for (const method of methodsFor(query.settings, this.context.view.facts)) {
-      // The few trips that a stale hierarchy cannot serve do not repay a backward search.
-      const isSlow = method === 'portals' || (method !== 'hierarchy' && !this.hierarchy);
-      if (sharing === 'if-slow' && isSlow) return this.searchFromGoal(start, goals[0]);
-      const isFound = this.tryMethod(method, start, goals, query);
-      if (isFound !== undefined) return isFound;
-    }
-    return false;
-  }
-
-  /** Nothing if the method lacks its index, or does not suit the trip. */
-  private tryMethod(
-    method: Method,
-    start: number,
-    goals: readonly number[],
-    { settings, goalCount }: Query,
-  ): boolean | undefined {
-    const { context, movement, jumpSearch, portalSearch } = this;
-    if (method === 'hierarchy') {
-      const shortest = SHORTEST_BY_HIERARCHY * Math.sqrt(goals.length);
-      if (goals.some((goal) => this.gapBetween(start, goal) < shortest)) return undefined;
-      this.lackedIndex = !this.hierarchy && !settings.approximate;
-      return this.hierarchy?.run(start, goals);
-    }
-    if (
-      method === 'portals' &&
-      (!portalSearch || goals.length > 1 || this.gapBetween(start, goals[0]) <= SHORTEST_BY_PORTALS)
-    )
-      return undefined;
-    if (method === 'jumps' && !this.jumpsPay && settings.algorithm === 'auto') return undefined;
-    if (method === 'jumps' && goalCount > 1)
-      return jumpToCheapest(context, jumpSearch as JumpSearch, start, goals, settings.heuristic);
-    context.heuristic.aim(goals, isBlind(settings) ? 'zero' : settings.heuristic);
-    if (method === 'jumps') return jumpSearch?.run(start, goals);
-    if (method === 'portals') return portalSearch?.run(start, goals[0]);
-    if (method === 'turning')
-      return new TurningSearch(context, movement, settings.turnCost, goals).run(start);
-    const search = new BestFirst(context, movement, measureOf(settings.algorithm), [start]);
-    const end = search.advance(goalTest(goals));
-    if (end >= 0) search.writePath(end);
-    return end >= 0;
-  }
-
-  private gapBetween(start: number, goal: number): number {
-    const { layout } = this.context;
-    const across = Math.abs(layout.xOf(start) - layout.xOf(goal));
-    return Math.max(across, Math.abs(layout.yOf(start) - layout.yOf(goal)));
-  }
-
-  /** One backward search from the goal serves every trip to it, and goes on only as far as each needs. */
-  private searchFromGoal(start: number, goal: number): boolean {
-    const { context } = this;
-    context.heuristic.aim([goal], 'zero');
-    if (this.shared?.goal !== goal || !this.shared.search.isIntact) {
-      this.shared = {
-        goal,
-        search: new BestFirst(context, this.movement, measureOf('dijkstra'), [goal], true),
-      };
-    }
-    const { search } = this.shared;
-    if (!context.state.isSettled(start) && search.advance(start) < 0) return false;
-    search.writePath(start);
-    return true;
-  }
-
-  private report(query: Query, outcome: Outcome): void {
+  private search(start: number, region: GoalRegion, query: Query): Status {
     const { settings } = query;
-    const { layout, view, pathBuilder, heuristic } = this.context;
+    const { budget, connectivity } = this.context;
+    if (this.searchRegion(start, region, query) && !budget.isSpent) return 'found';
+    const isTooDear = settings.maxCost < Infinity && reachesRegion(connectivity, this.ground, start, region);
+    if (budget.isSpent || isTooDear) return 'limit-reached';
+    if (!settings.nearest || region.count === 0) return 'unreachable';
+    const { cells } = connectivity.closestTo(this.ground, start, region.boxes);
+    return this.searchCells(start, cells, settings, Infinity) < Infinity ? 'partial' : 'limit-reached';
+  }
+
+  private searchRegion(start: number, region: GoalRegion, query: Query): boolean {
+    const { settings, values, goals } = query;
+    const { layout, connectivity, pathBuilder } = this.context;
+    const isOneCell = region.count === 1 && !query.hasAreas && settings.within === undefined;
+    if (isOneCell && layout.contains(values[goals], values[goals + 1])) {
+      const goal = layout.cellAt(values[goals] | 0, values[goals + 1] | 0);
+      if (goal !== start)
+        return (
+          this.mayReach(start, goal) &&
+          this.searchCells(start, [goal], settings, Infinity, query.sharing) < Infinity
+        );
+    }
+    if (region.arrivedAt(layout.xOf(start), layout.yOf(start)) >= 0) {
+      pathBuilder.begin(start);
+      return true;
+    }
+    const isReached = connectivity.reachedFrom(this.ground, start);
+    const search = (cells: readonly number[], limit: number): number =>
+      this.searchCells(start, cells, settings, limit);
+    // Only a search that finds the cheapest way by its own estimate can take the goals one by one.
+    if (
+      region.count > 1 &&
+      (settings.algorithm === 'auto' || settings.algorithm === 'jps') &&
+      !settings.heuristic
+    )
+      return searchCheapestGoal(this.context, region, start, isReached, search);
+    const cells: number[] = [];
+    for (let goal = 0; goal < region.count; goal++) region.addEntrances(goal, isReached, cells);
+    return search(cells, Infinity) < Infinity;
+  }
+
+  /** Writes the path to the cheapest of the cells if that keeps to `maxCost` and `limit`, and gives its cost as searches count it. */
+  private searchCells(
+    start: number,
+    cells: readonly number[],
+    settings: Readonly<Settings>,
+    limit: number,
+    sharing?: Query['sharing'],
+  ): number {
+    const { pathBuilder } = this.context;
+    const { maxCost, approximate } = settings;
+    // A limit is the cost of a path that is already written, and only a cheaper one may replace that.
+    const most =
+      limit < Infinity
+        ? limit * (1 - 1e-7)
+        : STRAIGHT * maxCost * (approximate ? MOST_EXCESS : LIMIT_ROUNDING) + Number.MIN_VALUE;
+    if (!this.methods.run(start, cells, settings, most, sharing)) return Infinity;
+    const cost = pathBuilder.cost + pathBuilder.turns * settings.turnCost;
+    if (cost <= maxCost * MAX_COST_ROUNDING) return STRAIGHT * cost;
+    return approximate
+      ? this.searchCells(start, cells, { ...settings, approximate: false }, limit)
+      : Infinity;
+  }
+
+  /** Goes to the cell that is closest to a goal, of those that searches reach within the limits. */
+  private fallShort(
+    start: number,
+    region: GoalRegion,
+    settings: Readonly<Settings>,
+    expanded: NumberList,
+    outcome: Outcome,
+  ): void {
+    const { context, movement } = this;
+    const { layout, budget, heuristic, state } = context;
+    const { maxCost, turnCost } = settings;
+    const isAffordable = (cell: number): boolean => state.costOf(cell) <= STRAIGHT * maxCost * LIMIT_ROUNDING;
+    if (!budget.isSpent) {
+      heuristic.aim([start], 'zero');
+      new BestFirst(context, movement, measureOf('dijkstra'), [start]).advance((cell) => !isAffordable(cell));
+      outcome.expansions = budget.expansions;
+    }
+    let cells = [start, ...expanded.values.subarray(0, expanded.length)].map((cell) => cell | 0);
+    if (turnCost > 0 && maxCost < Infinity) {
+      const costs = turningCosts(context, movement, turnCost, start, cells);
+      cells = cells.filter((cell) => (costs.get(cell) ?? 0) <= maxCost * MAX_COST_ROUNDING);
+    }
+    const gaps = cells.map((cell) => region.leastGap(layout.xOf(cell), layout.yOf(cell)));
+    // A search that was cut short may have passed some cells that are too dear.
+    for (let isFound = false; !isFound; ) {
+      const least = gaps.reduce((smallest, gap) => Math.min(smallest, gap));
+      const closest = cells.filter((_, index) => gaps[index] === least);
+      for (const [index, gap] of gaps.entries()) if (gap === least) gaps[index] = Infinity;
+      budget.begin(Infinity, undefined);
+      isFound = this.searchCells(start, closest, settings, Infinity) < Infinity || budget.isSpent;
+    }
+    outcome.status = 'partial';
+  }
+
+  private report(region: GoalRegion, settings: Readonly<Settings>, outcome: Outcome): void {
+    const { view, pathBuilder, heuristic } = this.context;
     const { algorithm } = settings;
     const { moves, uniformCost } = view.facts;
     const stepsAreEqual = moves !== 8 && uniformCost > 0 && !this.movement.hasLinks;
+    const isGuidedWell =
+      settings.heuristic === undefined || heuristic.isAdmissible || pathBuilder.points.length === 1;
     const findsCheapest =
-      algorithm === 'bfs'
-        ? stepsAreEqual
-        : algorithm !== 'dfs' && algorithm !== 'greedy' && heuristic.isAdmissible;
+      algorithm === 'bfs' ? stepsAreEqual : algorithm !== 'dfs' && algorithm !== 'greedy' && isGuidedWell;
     outcome.exact = findsCheapest && !settings.smooth && !settings.approximate;
     outcome.cost = pathBuilder.cost + pathBuilder.turns * settings.turnCost;
-    if (query.goalCount > 1) {
-      const boxes = (outcome.status === 'found' ? arrivalBoxes : goalBoxes)(query, this.unitSize);
-      outcome.goal = closestBox(boxes, layout.xOf(pathBuilder.end), layout.yOf(pathBuilder.end));
+    if (region.count > 1) {
+      const [x, y] = pathBuilder.end;
+      outcome.goal = outcome.status === 'found' ? region.arrivedAt(x, y) : region.closestTo(x, y);
     }
-    if (settings.smooth) outcome.cost -= smooth(pathBuilder, this.movement, view.arrays.costs);
+    if (settings.smooth) outcome.cost -= this.smoother.smooth(pathBuilder.points);
     // The place of the map's key, which only the main thread knows.
     outcome.path.push(0);
     outcome.path.append(pathBuilder.points.values, 0, pathBuilder.points.length);

@@ -2,17 +2,27 @@
 import type { BoundedCache } from '../../core/structures/bounded-cache.js';
 import { indexIn } from '../index-definition.js';
 import { builderOf, type IndexBuilder } from '../index-work.js';
-import { isMostlyPlain } from './arrays/grid-data.js';
+import { isMostlyPlain, withBaseCosts } from './arrays/grid-data.js';
 import { HierarchyRouter } from './hierarchy/hierarchy-router.js';
 import { buildGridHierarchy, repairGridHierarchy } from './hierarchy/upkeep.js';
-import { HIERARCHY_INDEX, PORTAL_INDEX, type PortalGraph } from './indexes/definitions.js';
-import { buildPortalGraph } from './portals/portal-graph.js';
+import {
+  BORDER_LANDMARK_INDEX,
+  HIERARCHY_INDEX,
+  PORTAL_INDEX,
+  type PortalGraph,
+} from './indexes/definitions.js';
+import { buildLandmarks } from './indexes/landmarks.js';
+import { buildPortalGraph, portalCells } from './portals/portal-graph.js';
 import { PortalLabels } from './portals/portal-labels.js';
 import { type ClusterCache, PortalSearch, portalCount, type Repair } from './portals/portal-search.js';
 import type { SearchContext } from './search/search-context.js';
 
 export const BUILDERS: readonly IndexBuilder<SearchContext>[] = [
   builderOf(PORTAL_INDEX, { build: ({ layout, view }, spare) => buildPortalGraph(layout, view, spare) }),
+  builderOf(BORDER_LANDMARK_INDEX, {
+    build: ({ layout, view }, spare) =>
+      buildLandmarks(layout, withBaseCosts(view), spare, portalCells(layout, view)),
+  }),
   builderOf(HIERARCHY_INDEX, {
     build: ({ layout, view }, spare) => buildGridHierarchy(layout, view, spare),
     repair: ({ layout, view }, repair) => repairGridHierarchy(layout, view, repair),

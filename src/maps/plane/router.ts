@@ -1,7 +1,7 @@
 import type { SearchState } from '../../core/structures/search-state.js';
 import { lengthOf } from '../exact-math.js';
 import { ExpansionBudget } from '../expansion-budget.js';
-import { type Outcome, PLACE_NUMBERS, type Query } from '../query.js';
+import { MAX_COST_ROUNDING, type Outcome, PLACE_NUMBERS, type Query } from '../query.js';
 import { Locator, type Spot } from './mesh/locator.js';
 import type { Mesh } from './mesh/mesh.js';
 import { ON_EDGE, type PlaneFacts } from './mesh/scene.js';
@@ -59,7 +59,8 @@ export class PlaneRouter {
       for (const spot of spots ?? []) targets.push({ spot, goal });
     }
     const needsGoal = goalCount > 0 && !settings.nearest;
-    budget.begin(settings.maxExpansions, settings.trace ? outcome.trace : undefined);
+    const mayFallShort = settings.nearest && settings.maxExpansions < Infinity;
+    budget.begin(settings.maxExpansions, settings.trace || mayFallShort ? outcome.trace : undefined);
     if (!starts || (needsGoal && !isAnyInside)) outcome.status = 'outside';
     else if (starts.length === 0) outcome.status = 'blocked-start';
     else if (needsGoal && targets.length === 0) outcome.status = 'blocked-goal';
@@ -73,7 +74,28 @@ export class PlaneRouter {
     if (budget.isSpent) outcome.status = 'limit-reached';
     outcome.exact = !settings.approximate && !settings.smooth;
     outcome.expansions = budget.expansions;
-    if (settings.trace) this.placeTrace(outcome);
+    if (outcome.trace.length > 0) this.placeTrace(outcome);
+    if (starts && budget.isSpent && mayFallShort) this.fallShort(search, starts, points, outcome);
+    if (!settings.trace) outcome.trace.length = 0;
+    if (outcome.cost <= settings.maxCost * MAX_COST_ROUNDING) return;
+    outcome.status = settings.nearest ? 'partial' : 'limit-reached';
+    cutShort(outcome, settings.maxCost);
+  }
+
+  /** Goes to the corner that is closest to a goal, of those that the search came to. */
+  private fallShort(search: CornerSearch, starts: Spot[], goals: readonly Point[], outcome: Outcome): void {
+    const { values, length } = outcome.trace;
+    const corners = Array.from(
+      { length: length / 2 },
+      (_, index): Point => [values[2 * index], values[2 * index + 1]],
+    );
+    const { place, goal } = [starts[0].point, ...corners]
+      .flatMap((place) => goals.map((point, goal) => ({ place, goal, gap: distance(place, point) })))
+      .reduce((best, next) => (next.gap < best.gap ? next : best));
+    this.budget.begin(Infinity, undefined);
+    outcome.path.length = 0;
+    const targets = this.closest(starts, [place]).map(({ spot }) => ({ spot, goal }));
+    if (this.findShortest(search, starts, targets, outcome)) outcome.status = 'partial';
   }
 
   /** Nothing for a point outside the bounds. */
@@ -140,6 +162,23 @@ export class PlaneRouter {
     trace.length = 0;
     for (const corner of corners) trace.append(this.mesh.userPoints, 2 * corner, 2 * corner + 2);
   }
+}
+
+/** Ends the path where it has cost `most`. */
+function cutShort(outcome: Outcome, most: number): void {
+  const { path } = outcome;
+  const { values } = path;
+  let left = most;
+  let end = 0;
+  for (; left > 0 && end + 2 < path.length; end += 2) {
+    const length = lengthOf(values[end + 2] - values[end], values[end + 3] - values[end + 1]);
+    const share = Math.min(1, left / length);
+    left -= length;
+    for (const axis of share < 1 ? [end, end + 1] : [])
+      values[axis + 2] = values[axis] + share * (values[axis + 2] - values[axis]);
+  }
+  path.length = end + 2;
+  outcome.cost = most;
 }
 
 /** Adds a point, and drops the one before if the path goes straight on through it. */

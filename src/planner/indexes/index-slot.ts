@@ -48,6 +48,8 @@ export class IndexSlot {
   state: State = 'absent';
   plan: IndexPlan;
   suitsMap = true;
+  /** Set while the index that it stands in for has room. */
+  isRedundant = false;
   demand: Demand | undefined;
   /** Whether something has asked for it since the last edit. */
   isNeeded = false;
@@ -64,8 +66,12 @@ export class IndexSlot {
     this.host = host;
   }
 
+  get isEarned(): boolean {
+    return this.suitsMap && this.demand?.earned === 1;
+  }
+
   get isWanted(): boolean {
-    return this.suitsMap && (this.demand?.earned ?? 0) >= 1;
+    return this.isEarned && !this.isRedundant;
   }
 
   /** What the ledger is to reserve for it. */

@@ -56,7 +56,7 @@ export class MapIndexes {
       const earned = Math.min((known?.earned ?? 0) + this.gainOf(slot.plan, asker, trips), 1);
       const rank = Math.min(position, known?.rank ?? position);
       if (!known || (!isPresumed && (earned !== known.earned || rank !== known.rank))) {
-        isNews ||= earned === 1 || slot.isWanted;
+        isNews ||= earned === 1 || slot.isEarned;
         slot.demand = { settings, rank, isPresumed, earned };
       }
       if (slot.isNeeded) continue;
@@ -121,7 +121,7 @@ export class MapIndexes {
     for (const settings of asked) this.request(settings);
     this.forgetNeeds();
     for (const slot of this.slots) {
-      if (slot.demand && slot.isWanted) slot.demand.isPresumed = true;
+      if (slot.demand && slot.isEarned) slot.demand.isPresumed = true;
       else slot.withdraw();
     }
   }

@@ -11,7 +11,7 @@ const MOST_KEPT = 64;
 /** Of the memory for indexes, this share may go to the derived maps themselves. */
 const MAPS_SHARE = 3 / 4;
 /** The caches of this many derived maps take as much as the planner's own. */
-const CACHE_DIVISOR = { usual: 16, onRequest: 2 };
+const CACHE_DIVISOR = { usual: 16, onRequest: 4 };
 /** In a deterministic planner, this many derived maps have indexes, each with an equal share of the memory. */
 const SHARES = 8;
 
@@ -45,7 +45,7 @@ export class MemoryLedger {
   /** What is neither held nor reserved. */
   get freeBytes(): number {
     const claimOf = (slot: IndexSlot): number =>
-      Math.max(this.admitted.has(slot) ? slot.bytes : 0, slot.editions.claimedBytes);
+      Math.max(this.admitted.has(slot) && slot.isWanted ? slot.bytes : 0, slot.editions.claimedBytes);
     return this.indexBytes - sumOf(this.slots, claimOf);
   }
 
@@ -69,13 +69,20 @@ export class MemoryLedger {
 
   /** Admits and evicts indexes, and starts what is needed. */
   divide(): void {
-    const wanted = [...this.accounts].flatMap(({ indexes }) => indexes.wanted);
-    if (!this.plan.isDeterministic) {
-      this.admitted = this.admitInTurns();
-      for (const slot of wanted) slot.handle(this.admitted.has(slot) ? 'admitted' : 'evicted');
+    const { isDeterministic } = this.plan;
+    if (!isDeterministic) this.admitted = this.admitInTurns();
+    for (const { map, indexes } of this.accounts) {
+      for (const slot of indexes.slots) {
+        const larger = indexes.slots.find(({ plan }) => plan.name === slot.plan.standsInFor);
+        slot.isRedundant =
+          !!larger && (isDeterministic ? this.fixedRoomFor(map, larger) > 0 : this.admitted.has(larger));
+        if (slot.isRedundant) slot.handle('withdrawn');
+        else if (slot.isWanted && !isDeterministic)
+          slot.handle(this.admitted.has(slot) ? 'admitted' : 'evicted');
+      }
     }
     if (this.freeBytes < 0) this.dropSpares();
-    for (const slot of wanted) slot.review();
+    for (const slot of this.slots) if (slot.isWanted) slot.review();
     for (const { indexes } of this.accounts)
       if (indexes.wanted.some(({ state }) => state === 'absent')) indexes.tickLater();
   }
@@ -85,7 +92,9 @@ export class MemoryLedger {
     if (this.plan.isDeterministic) return this.fixedRoomFor(map, slot);
     const left = (): number => this.freeBytes + Math.max(slot.bytes - slot.editions.claimedBytes, 0) - bytes;
     if (left() < 0) this.dropSpares();
-    const unsized = [...this.admitted].filter((other) => other === slot || !other.current);
+    const unsized = [...this.admitted].filter(
+      (other) => other === slot || (other.isWanted && !other.current),
+    );
     const part = Math.min(
       bytes /
         Math.max(
@@ -124,8 +133,8 @@ export class MemoryLedger {
     let room = this.indexBytes;
     for (const isPresumed of [false, true]) {
       let lists = Array.from(this.accounts, ({ indexes }) =>
-        indexes.wanted
-          .filter(({ demand }) => demand?.isPresumed === isPresumed)
+        indexes.slots
+          .filter(({ isEarned, demand }) => isEarned && demand?.isPresumed === isPresumed)
           .sort(
             (first, second) =>
               (first.demand?.rank ?? 0) - (second.demand?.rank ?? 0) || first.bytes - second.bytes,

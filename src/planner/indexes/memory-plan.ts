@@ -1,12 +1,12 @@
 import { bytesOf } from '../../core/arrays.js';
 import { inputError } from '../../core/errors.js';
-import type { LiveMap } from '../../maps/map-kind.js';
+import { type LiveMap, sharedArraysOf } from '../../maps/map-kind.js';
 
 const DEFAULT_LIMIT = 2 ** 31;
 /** Of what the map and the workers' searches leave, this share is for the workers' caches. */
 const CACHE_SHARE = 1 / 16;
 /** Of what the map and the workers' searches leave, at most this share is for second scratches. */
-const SPARE_SCRATCH_SHARE = 1 / 8;
+const SPARE_SCRATCH_SHARE = 1 / 16;
 
 interface MemoryRules {
   memoryLimit: number | undefined;
@@ -68,7 +68,7 @@ export class MemoryPlan {
 
   /** The map is held twice: where edits land, and where workers read. */
   private get mapBytes(): number {
-    return bytesOf(this.map.fixed) + 2 * bytesOf(this.map.arrays);
+    return bytesOf(this.map.fixed) + bytesOf(this.map.arrays) + bytesOf(sharedArraysOf(this.map));
   }
 
   /** Scratch may take half of what the map leaves. */

@@ -22,7 +22,8 @@ export async function prepare(session: Session, options: unknown): Promise<void>
   const maps = session.hasMap ? session.maps : undefined;
   const preparation = readPreparation(maps?.base.map, options);
   preparation.signal?.throwIfAborted();
-  const wanted = (): IndexSlot[] => maps?.stores.flatMap(([, { indexes }]) => indexes.wanted) ?? [];
+  const wanted = (): IndexSlot[] =>
+    maps?.stores.flatMap(([, { indexes }]) => indexes.slots.filter(({ isEarned }) => isEarned)) ?? [];
   const earlier = wanted();
   if (maps) order(maps, preparation.kinds);
   try {
@@ -100,9 +101,9 @@ async function awaitSlots(slots: readonly IndexSlot[], { onProgress, signal }: P
     }
     report(index, 1);
   }
-  const skipped = slots.map(({ state }) => state === 'no-room');
+  const skipped = slots.map(({ state, isWanted }) => state === 'no-room' || !isWanted);
   await Promise.all(slots.map(awaitSlot));
-  // Others may have turned out smaller than planned.
+  // Others may have turned out smaller or larger than planned.
   await Promise.all(slots.map((slot, index) => skipped[index] && awaitSlot(slot, index)));
   if (failure) throw failure.error;
 }

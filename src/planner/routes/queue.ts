@@ -2,9 +2,11 @@ import { CAN_SHARE_MEMORY } from '../../core/arrays.js';
 import { checkFields, checkFinite, checkLimit, isObject } from '../../core/checks.js';
 import { checking, expected, locate } from '../../core/errors.js';
 import { NumberList } from '../../core/structures/number-list.js';
+import type { GoalTable } from '../../jobs/goal-table.js';
 import { regionOf } from '../../jobs/route.js';
-import { askForRegion, isSameTrip, mapKeyOf, readQuery, TripWriter } from '../../jobs/trip.js';
+import { askForRegion, isSameTrip, mapKeyOf, TripReader, TripWriter } from '../../jobs/trip.js';
 import type { RouteOn, Trip } from '../../jobs/types.js';
+import { hasLimits } from '../../maps/query.js';
 import type { MapTypes } from '../../maps/types.js';
 import type { Session } from '../session.js';
 import { RankedSet } from './ranked-set.js';
@@ -17,6 +19,7 @@ interface Request<Key, Types extends MapTypes> {
   /** The trip's record is at `start` in `records`. */
   readonly records: Float64Array;
   readonly start: number;
+  readonly table: GoalTable | undefined;
   /** When the key began to wait, which may be before this request replaced an earlier one. */
   readonly waitingSince: number;
   /** How many drains came before it. */
@@ -92,7 +95,9 @@ export class RouteQueue<Key, Types extends MapTypes = MapTypes, Given extends Pr
   request(key: Key, trip: Trip<Types['place'], Given>, options?: { priority?: number | undefined }): void {
     const { store } = this.#session;
     const priority = options ? priorityOf(options) : 0;
-    const start = this.#write(trip);
+    if (this.#records.length > RECORD_NUMBERS - 64) this.#records = new NumberList(RECORD_NUMBERS);
+    const start = this.#records.length;
+    const table = this.#write(trip);
     const records = this.#records.values;
     const version = store.versionNumber;
     const earlier = this.#requests.get(key);
@@ -109,6 +114,7 @@ export class RouteQueue<Key, Types extends MapTypes = MapTypes, Given extends Pr
           key,
           records,
           start,
+          table,
           waitingSince: earlier?.waitingSince ?? this.#clock,
           drainsBefore: this.#drainCount,
           index: 0,
@@ -199,23 +205,19 @@ export class RouteQueue<Key, Types extends MapTypes = MapTypes, Given extends Pr
     return this.#requests.get(request.key) === request;
   }
 
-  /** Returns where the record starts. */
-  #write(trip: unknown): number {
-    if (this.#records.length > RECORD_NUMBERS - 64) this.#records = new NumberList(RECORD_NUMBERS);
-    const start = this.#records.length;
+  #write(trip: unknown): GoalTable | undefined {
     try {
-      this.#writer.write(trip, this.#records);
+      return this.#writer.write(trip, this.#records);
     } catch (error) {
       throw locate(error, 'invalid-trip', 'trip');
     }
-    return start;
   }
 
   #submit(request: Request<Key, Types>): void {
-    const { index, submittedAt, records, start, priority } = request;
+    const { index, submittedAt, records, start, table, priority } = request;
     const version = presentVersionFor(this.#session.maps, records, start);
     request.version = version.number;
-    request.ticket = { index, submittedAt, job: undefined, item: 0, request };
+    request.ticket = { index, submittedAt, table, job: undefined, item: 0, request };
     this.#batcher.add(version, request.ticket, records, start, this.#rankOf(request), priority);
   }
 
@@ -225,17 +227,18 @@ export class RouteQueue<Key, Types extends MapTypes = MapTypes, Given extends Pr
     if (version === store.versionNumber || status === 'failed' || status === 'limit-reached') return true;
     const { map, knowsEdits } = maps.mapToCheck(mapKeyOf(records, start), version);
     if ('path' in route && !map.isClear(route.path, knowsEdits ? version : undefined)) return false;
-    return (
-      status === 'found' ||
-      map.stillRefuses({
-        query: readQuery(records, start),
-        status,
-        // No map's log of edits reaches back before its first version.
-        version: knowsEdits ? version : -1,
-        path: 'path' in route ? route.path : undefined,
-        reached: regionOf(route),
-      })
-    );
+    if (status === 'found') return true;
+    const query = new TripReader(this.#session.scheduler.resources).read(records, start);
+    // What a bounded search has not reached, it may well not reach again.
+    if (status === 'partial' && hasLimits(query.settings)) return true;
+    return map.stillRefuses({
+      query,
+      status,
+      // No map's log of edits reaches back before its first version.
+      version: knowsEdits ? version : -1,
+      path: 'path' in route ? route.path : undefined,
+      reached: regionOf(route),
+    });
   }
 
   /** Frees old snapshots, so that under a backlog an urgent request need not wait for one. */

@@ -1,12 +1,17 @@
-import { readQuery, setSharing } from '../../jobs/trip.js';
+import { endsOf, setSharing, settingsOf } from '../../jobs/trip.js';
 import type { SharedGoalRule } from '../../maps/capabilities.js';
 import type { LiveMap } from '../../maps/map-kind.js';
-import { isPlainSearch, type Query } from '../../maps/query.js';
+import { isPlainSearch, PLACE_NUMBERS } from '../../maps/query.js';
+import type { Settings } from '../../maps/settings.js';
 
+/** The trips to one goal. */
 interface Group {
-  /** What its trips would cost if each were searched alone. */
+  readonly x: number;
+  readonly y: number;
+  readonly tier: number;
+  /** What they would cost if each were searched alone. */
   area: number;
-  /** Its trips all take this rank, so that they run together and one search serves them. */
+  /** They all take this rank, so that they run together and one search serves them. */
   rank: number;
 }
 
@@ -24,67 +29,76 @@ const TRIPS_TO_BEAT_HIERARCHY = 100;
 export class SharedGoals {
   private readonly rule: SharedGoalRule;
   private readonly mayJoinRunning: boolean;
-  private readonly groups: Map<string, Group> = new Map();
+  /** By a hash of the goal. One that finds its place taken goes to the next. */
+  private readonly groups: Map<number, Group> = new Map();
+  /** The latest trip's settings, and how many such trips repay a shared search. */
+  private settings: Readonly<Settings> | undefined;
+  private tripsToShare = Infinity;
 
   constructor(map: LiveMap, deterministic: boolean) {
     this.rule = map.capabilities.sharedGoals ?? NEVER_SHARED;
     this.mayJoinRunning = !deterministic;
   }
 
-  /** Marks the records of a whole batch, and returns their numbers in an order that keeps those with one goal together. */
-  gather(values: Float64Array, starts: readonly number[]): number[] {
-    const order = starts.map((_, index) => index);
+  /** Marks the records of a whole batch. If any share a search, it gives their numbers in an order that keeps those together. */
+  gather(values: Float64Array, starts: readonly number[]): number[] | undefined {
     let anyShares = false;
-    for (const index of order) {
-      const query = readQuery(values, starts[index]);
-      const group = this.count(query, index, 0);
-      anyShares ||= group !== undefined && this.shares(query, group);
+    for (let index = 0; index < starts.length; index++) {
+      const group = this.count(values, starts[index], index, 0);
+      anyShares ||=
+        group !== undefined &&
+        group.area > this.tripsToShare * this.areaOf(values, starts[index]) &&
+        group.rank < index;
     }
-    if (!anyShares) return order;
-    const ranks = starts.map((start, index) => {
-      const query = readQuery(values, start);
-      return this.place(query, start, this.groupOf(query, 0), index);
-    });
-    return order.sort((first, second) => ranks[first] - ranks[second]);
+    if (!anyShares) return undefined;
+    const ranks = starts.map((start, index) =>
+      this.place(values, start, this.groupOf(values, start, 0), index),
+    );
+    return [...starts.keys()].sort((first, second) => ranks[first] - ranks[second]);
   }
 
   /** Marks the record of one more trip, and returns the rank to run it at. Only trips of one `tier` are put together. */
   admit(values: Float64Array, start: number, rank: number, tier: number): number {
-    const query = readQuery(values, start);
-    return this.place(query, start, this.count(query, rank, tier), rank);
+    return this.place(values, start, this.count(values, start, rank, tier), rank);
   }
 
-  private count(query: Query, rank: number, tier: number): Group | undefined {
-    const group = this.groupOf(query, tier);
+  private count(values: Float64Array, start: number, rank: number, tier: number): Group | undefined {
+    const group = this.groupOf(values, start, tier);
     if (!group) return undefined;
-    group.area += this.rule.searchArea(query.values, query.from, query.goals);
+    group.area += this.areaOf(values, start);
     group.rank = Math.min(group.rank, rank);
     return group;
   }
 
-  private place(query: Query, start: number, group: Group | undefined, rank: number): number {
-    const shares = group !== undefined && this.shares(query, group);
-    const { values, from, goals } = query;
-    const isMany = shares && group.area > TRIPS_TO_BEAT_HIERARCHY * this.rule.searchArea(values, from, goals);
-    setSharing(
-      values,
-      start,
-      isMany ? 'always' : shares ? 'if-slow' : group && this.mayJoinRunning ? 'if-running' : undefined,
-    );
+  /** A trip much longer than the others would drag the shared search far out, so it goes alone. */
+  private place(values: Float64Array, start: number, group: Group | undefined, rank: number): number {
+    const others = group ? group.area / this.areaOf(values, start) : 0;
+    const shares = others > this.tripsToShare;
+    const unshared = group && this.mayJoinRunning ? 'if-running' : undefined;
+    setSharing(values, start, !shares ? unshared : others > TRIPS_TO_BEAT_HIERARCHY ? 'always' : 'if-slow');
     return group ? group.rank - (shares ? HEAD_START : 0) : rank;
   }
 
-  /** A trip much longer than the others would drag the shared search far out, so it goes alone. */
-  private shares({ settings, values, from, goals }: Query, group: Group): boolean {
-    return group.area > this.rule.tripsToShare(settings) * this.rule.searchArea(values, from, goals);
+  private areaOf(values: Float64Array, start: number): number {
+    const from = endsOf(values, start);
+    return this.rule.searchArea(values, from, from + PLACE_NUMBERS);
   }
 
-  private groupOf({ settings, values, goals, goalCount }: Query, tier: number): Group | undefined {
+  private groupOf(values: Float64Array, start: number, tier: number): Group | undefined {
+    const settings = settingsOf(values, start);
     // A start is moved before any search, so it makes no odds to a shared one.
-    const isPlain = isPlainSearch(settings.snapStart ? { ...settings, snapStart: false } : settings);
-    if (goalCount !== 1 || this.rule.tripsToShare(settings) === Infinity || !isPlain) return undefined;
-    const key = `${values[goals]} ${values[goals + 1]} ${tier}`;
-    if (!this.groups.has(key)) this.groups.set(key, { area: 0, rank: Infinity });
-    return this.groups.get(key);
+    if (settings !== this.settings)
+      this.tripsToShare = isPlainSearch({ ...settings, snapStart: false })
+        ? this.rule.tripsToShare(settings)
+        : Infinity;
+    this.settings = settings;
+    const from = endsOf(values, start);
+    if (this.tripsToShare === Infinity || from < 0) return undefined;
+    const [x, y] = [values[from + PLACE_NUMBERS], values[from + PLACE_NUMBERS + 1]];
+    for (let hash = ((x << 15) ^ y ^ (tier * 7919)) & 0x3fffffff; ; hash++) {
+      const group = this.groups.get(hash) ?? { x, y, tier, area: 0, rank: Infinity };
+      if (group.rank === Infinity) this.groups.set(hash, group);
+      if (group.x === x && group.y === y && group.tier === tier) return group;
+    }
   }
 }

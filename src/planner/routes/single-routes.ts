@@ -16,6 +16,7 @@ export class SingleRoutes<Types extends MapTypes> {
   private readonly session: Session<Types>;
   private readonly batcher: TripBatcher<Types, Call<Types>>;
   private readonly record: NumberList = new NumberList();
+  private writer: TripWriter | undefined;
   private calls = 0;
 
   constructor(session: Session<Types>) {
@@ -30,9 +31,19 @@ export class SingleRoutes<Types extends MapTypes> {
     const { record } = this;
     const { store, maps } = this.session;
     record.length = 0;
-    checking('invalid-trip', 'trip', () => new TripWriter(store.map, {}).write(trip, record));
+    this.writer ??= new TripWriter(store.map, {});
+    const { writer } = this;
+    const table = checking('invalid-trip', 'trip', () => writer.write(trip, record));
     return new Promise((resolve, reject) => {
-      const call = { index: 0, submittedAt: performance.now(), job: undefined, item: 0, resolve, reject };
+      const call = {
+        index: 0,
+        submittedAt: performance.now(),
+        table,
+        job: undefined,
+        item: 0,
+        resolve,
+        reject,
+      };
       this.batcher.add(presentVersionFor(maps, record.values, 0), call, record.values, 0, this.calls++);
     });
   }

@@ -1,6 +1,6 @@
 import { checkBoolean, isObject } from '../../core/checks.js';
 import { expected } from '../../core/errors.js';
-import { groupByMap, mapKeyOf, recordEnd, recordStarts, settingsOf } from '../../jobs/trip.js';
+import { groupByMap, mapKeyOf, recordEnd, settingsOf } from '../../jobs/trip.js';
 import type { RouteOn } from '../../jobs/types.js';
 import { withoutDerived } from '../../maps/derivation.js';
 import type { MapTypes } from '../../maps/types.js';
@@ -37,12 +37,7 @@ export function streamRoutes<Types extends MapTypes>(
     if (Array.isArray(trips)) writer.addAll(trips);
     const key = maps.keyOf(writer.settings);
     const settings = withoutDerived(writer.settings);
-    const { values } = writer.records;
-    const starts = recordStarts(writer.records);
-    const kinds = Array.from(
-      groupByMap(values, starts),
-      ([key, group]): Kinds => [key, group.map((trip) => settingsOf(values, starts[trip]))],
-    );
+    const kinds = Array.from(groupByMap(writer.records), ([key, group]): Kinds => [key, group.kinds]);
     const versions = new StreamVersions(session, Array.isArray(trips) ? kinds : [[key, [settings]]]);
     try {
       await submitAll(versions, writer);
@@ -55,9 +50,11 @@ export function streamRoutes<Types extends MapTypes>(
     const { records } = writer;
     const submit = (start: number): void => {
       const index = channel.reserve();
+      const table = writer.tables.get(index);
+      if (table) writer.tables.delete(index);
       batcher.add(
         versions.versionFor(mapKeyOf(records.values, start), settingsOf(records.values, start)),
-        { index, submittedAt: performance.now(), job: undefined, item: 0 },
+        { index, submittedAt: performance.now(), table, job: undefined, item: 0 },
         records.values,
         start,
         index,

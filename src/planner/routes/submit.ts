@@ -1,6 +1,7 @@
 // Every trip reaches the workers through this file, which alone knows which of them share a search.
 
-import { groupByMap, mapKeyOf, recordEnd, recordStarts, settingsOf } from '../../jobs/trip.js';
+import type { GoalTable } from '../../jobs/goal-table.js';
+import { groupByMap, mapKeyOf, recordEnd, settingsOf, type TripGroup } from '../../jobs/trip.js';
 import type { RouteOn } from '../../jobs/types.js';
 import type { MapTypes } from '../../maps/types.js';
 import type { JobListener } from '../../pool/job.js';
@@ -18,6 +19,7 @@ interface Submission {
   /** The `index` that its route gets. */
   readonly index: number;
   readonly submittedAt: number;
+  readonly table?: GoalTable | undefined;
 }
 
 export interface TripTicket extends Ticket, Submission {}
@@ -42,7 +44,7 @@ function routeListener<Types extends MapTypes, Own extends Submission>(
   return {
     onAnswer(item, values, start, end) {
       const submission = submissionOf(item);
-      deliver(submission, routes.read(submission.index, values, start, end));
+      deliver(submission, routes.read(submission.index, values, start, end, submission.table));
     },
     onFailure(item, error) {
       const submission = submissionOf(item);
@@ -66,7 +68,7 @@ export function presentVersionFor<Types extends MapTypes>(
  */
 export async function planBatch<Types extends MapTypes>(
   session: Session<Types>,
-  { records, count, signal }: BatchWriter,
+  { records, count, signal, tables }: BatchWriter,
   given?: Version<Types>,
 ): Promise<RouteOn<Types>[]> {
   signal?.throwIfAborted();
@@ -74,45 +76,35 @@ export async function planBatch<Types extends MapTypes>(
   const routes: RouteOn<Types>[] = new Array(count);
   const submittedAt = performance.now();
   const { values } = records;
-  const allStarts = recordStarts(records);
-  const startsOf = (trips: readonly number[]): number[] => trips.map((trip) => allStarts[trip]);
 
-  function plan(version: Version<Types>, trips: readonly number[]): Promise<void> {
+  function plan(version: Version<Types>, { indexes, starts }: TripGroup): Promise<void> {
     return new Promise((resolve, reject) => {
-      const starts = startsOf(trips);
       const order = new SharedGoals(version.store.map, session.deterministic).gather(values, starts);
-      const listener = routeListener(
-        session,
-        version,
-        (item) => ({ index: trips[order[item]], submittedAt }),
-        ({ index }, route) => {
-          routes[index] = route;
-        },
-      );
+      const submissionOf = (item: number): Submission => {
+        const index = indexes[order ? order[item] : item];
+        return { index, submittedAt, table: tables.size > 0 ? tables.get(index) : undefined };
+      };
+      const listener = routeListener(session, version, submissionOf, ({ index }, route) => {
+        routes[index] = route;
+      });
       const job = session.open(
-        { kind: 'route', lane: 'batch', version, items: trips.length, signal },
+        { kind: 'route', lane: 'batch', version, items: starts.length, signal },
         { ...listener, onDone: resolve, onCancel: reject },
       );
-      for (const index of order) job.add(values, starts[index], recordEnd(values, starts[index]));
+      for (let item = 0; item < starts.length; item++) {
+        const start = starts[order ? order[item] : item];
+        job.add(values, start, recordEnd(values, start));
+      }
       job.seal();
     });
   }
 
   const running: Promise<void>[] = [];
-  const later: [key: number, trips: number[]][] = [];
-  for (const [key, trips] of groupByMap(values, allStarts)) {
+  const later: [key: number, trips: TripGroup][] = [];
+  for (const [key, trips] of groupByMap(records)) {
     if (given) running.push(plan(given, trips));
-    else if (!maps.hasRoomFor(key)) later.push([key, trips]);
-    else
-      running.push(
-        plan(
-          maps.versionFor(
-            key,
-            startsOf(trips).map((start) => settingsOf(values, start)),
-          ),
-          trips,
-        ),
-      );
+    else if (maps.hasRoomFor(key)) running.push(plan(maps.versionFor(key, trips.kinds), trips));
+    else later.push([key, trips]);
   }
   async function takeTurns({ version: source }: Hold<Types>): Promise<void> {
     for (const [key, trips] of later) {

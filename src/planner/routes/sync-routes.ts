@@ -1,5 +1,6 @@
 import { checking, locate, messageOf, WayfleetError } from '../../core/errors.js';
 import { NumberList } from '../../core/structures/number-list.js';
+import type { GoalTable } from '../../jobs/goal-table.js';
 import type { SharedMap, SharedView } from '../../jobs/job-kind.js';
 import { TripWriter } from '../../jobs/trip.js';
 import type { RouteOn } from '../../jobs/types.js';
@@ -25,7 +26,6 @@ interface Seat {
   readonly map: number;
   readonly arrays: number;
   readonly view: number;
-  readonly indexes: number[];
   runner?: Runner;
   version?: Version;
 }
@@ -68,7 +68,11 @@ export class SyncRoutes<Types extends MapTypes> {
 
   /** Loads the code for this kind of map. Scratch is made by the first route. */
   async load({ createCatalog }: EngineModule): Promise<void> {
-    this.catalog = createCatalog(this.resources);
+    const { resources, session } = this;
+    this.catalog = createCatalog({
+      get: (resource) => (resource < 0 ? resources : session.scheduler.resources).get(resource),
+      values: () => resources.values(),
+    });
     const seat = this.seat(this.base);
     seat.runner = await this.catalog.open('route', { view: seat.view });
   }
@@ -76,14 +80,15 @@ export class SyncRoutes<Types extends MapTypes> {
   plan(maps: MapFamily<Types>, trip: unknown): RouteOn<Types> {
     const { session, record } = this;
     record.length = 0;
+    let table: GoalTable | undefined;
     try {
-      this.writer.write(trip, record);
+      table = this.writer.write(trip, record);
     } catch (error) {
       throw locate(error, 'invalid-trip', 'trip');
     }
     if (!this.hasScratch) this.makeRoom(maps);
     const version = presentVersionFor(maps, record.values, 0);
-    const route = this.search(version);
+    const route = this.search(version, table);
     session.tally.count(route.expansions);
     return route;
   }
@@ -96,13 +101,13 @@ export class SyncRoutes<Types extends MapTypes> {
     maps.tidyLater();
   }
 
-  private search(version: Version<Types>): RouteOn<Types> {
+  private search(version: Version<Types>, table: GoalTable | undefined): RouteOn<Types> {
     if (this.answers.length > ANSWER_NUMBERS - LEAST_ROOM) this.answers = new NumberList(ANSWER_NUMBERS);
     const { answers } = this;
     const start = answers.length;
     try {
       this.runnerFor(version)(this.record.values, 0, answers);
-      return version.routes.read(0, answers.values, start, answers.length);
+      return version.routes.read(0, answers.values, start, answers.length, table);
     } catch (cause) {
       return version.routes.failure(0, new WayfleetError('worker-failed', messageOf(cause), { cause }));
     }
@@ -120,7 +125,7 @@ export class SyncRoutes<Types extends MapTypes> {
   }
 
   private seat(map: LiveMap): Seat {
-    const seat = { map: --this.lastId, arrays: --this.lastId, view: --this.lastId, indexes: [] };
+    const seat = { map: --this.lastId, arrays: --this.lastId, view: --this.lastId };
     this.resources.set(seat.map, {
       kind: this.kind,
       fixed: map.fixed,
@@ -137,12 +142,6 @@ export class SyncRoutes<Types extends MapTypes> {
     const { resources, session } = this;
     // Which indexes are ready depends on timing, and a call cannot wait for the others.
     const shared = sharedOffers(version && !session.deterministic ? version.offers : []);
-    for (const resource of seat.indexes.splice(0)) resources.delete(resource);
-    for (const { resource } of [...Object.values(shared.indexes), ...shared.repairs]) {
-      if (!resource) continue;
-      seat.indexes.push(resource);
-      resources.set(resource, session.scheduler.resources.get(resource));
-    }
     const view: SharedView = { map: seat.map, snapshot: seat.arrays, facts: version?.facts, ...shared };
     resources.set(seat.view, view);
     seat.version = version;
@@ -152,8 +151,7 @@ export class SyncRoutes<Types extends MapTypes> {
   private forgetOutdated(): void {
     for (const [map, seat] of this.seats) {
       if (map === this.base || !seat.version?.store.indexes.isClosed) continue;
-      for (const resource of [seat.map, seat.arrays, seat.view, ...seat.indexes])
-        this.resources.delete(resource);
+      for (const resource of [seat.map, seat.arrays, seat.view]) this.resources.delete(resource);
       this.seats.delete(map);
     }
   }

@@ -1,6 +1,7 @@
 import { checkSignal, type Fields, isObject } from '../../core/checks.js';
 import { checking, expected, locateEntry } from '../../core/errors.js';
 import { NumberList } from '../../core/structures/number-list.js';
+import type { GoalTable } from '../../jobs/goal-table.js';
 import { TripWriter } from '../../jobs/trip.js';
 import type { LiveMap } from '../../maps/map-kind.js';
 import type { Settings } from '../../maps/settings.js';
@@ -9,6 +10,8 @@ import type { Settings } from '../../maps/settings.js';
 export class BatchWriter {
   readonly signal: AbortSignal | undefined;
   readonly records: NumberList = new NumberList();
+  /** For each trip to a goal set, by its number. */
+  readonly tables: Map<number, GoalTable> = new Map();
   count = 0;
   private readonly writer: TripWriter;
 
@@ -25,7 +28,8 @@ export class BatchWriter {
 
   add(trip: unknown): void {
     try {
-      this.writer.write(trip, this.records);
+      const table = this.writer.write(trip, this.records);
+      if (table) this.tables.set(this.count, table);
     } catch (error) {
       throw locateEntry(error, 'invalid-trip', 'trip', this.count);
     }

@@ -29,7 +29,7 @@ export interface MatrixOptions extends Optional<Omit<Settings, 'trace' | 'neares
 
 /** The options of `planner.field`, which needs `to` or `from`. */
 export interface FieldOptions<Place> {
-  /** The goals of a flow field. */
+  /** The goals of a flow field. On a grid they may be areas. */
   to?: Place | readonly Place[] | undefined;
   /** Instead of `to`: the starts of a movement range. */
   from?: Place | readonly Place[] | undefined;
@@ -37,6 +37,10 @@ export interface FieldOptions<Place> {
   maxCost?: number | undefined;
   /** With `to`: it leads to the cheapest place within this straight-line distance of a goal, such as a building. */
   within?: number | undefined;
+  /** On a grid, with `within`: the place must also have a clear line to the goal. */
+  inSight?: boolean | undefined;
+  /** The field follows the map's edits until it is closed. */
+  live?: boolean | undefined;
   /** On a grid, the unit covers size × size cells. */
   size?: number | undefined;
   /** One of the map's `profiles`. */

@@ -3,7 +3,7 @@ import type { RouteOn } from '../../jobs/types.js';
 import { DEFAULT_SETTINGS, PLACE_NUMBERS } from '../../maps/query.js';
 import type { MapTypes } from '../../maps/types.js';
 import { RELOAD, type TourModel } from '../../solvers/vrp/model.js';
-import { planMatrix } from '../routes/matrix.js';
+import { planMatrix } from '../queries/matrix.js';
 import { planBatch } from '../routes/submit.js';
 import { BatchWriter } from '../routes/trips.js';
 import type { Session } from '../session.js';

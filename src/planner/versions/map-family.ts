@@ -27,6 +27,8 @@ interface Member<Types extends MapTypes> extends DerivedMap<Types> {
 export class MapFamily<Types extends MapTypes = MapTypes> {
   readonly base: MapStore<Types>;
   readonly ledger: MemoryLedger;
+  /** Each is called after every edit. */
+  readonly editListeners: Set<() => void> = new Set();
   private readonly context: StoreContext;
   /** By key. The one that has gone unused for longest is first. */
   private readonly members: Map<number, Member<Types>> = new Map();
@@ -78,7 +80,7 @@ export class MapFamily<Types extends MapTypes = MapTypes> {
 
   /** Derives a map for one caller, as of a pinned version of the planner's. With `settings`, it gets indexes for those. */
   borrow(key: number, source: Version<Types>, settings?: Readonly<Settings>): Hold<Types> {
-    const { map } = this.base.withArrays(source, (arrays) => this.derivation.derive(key, arrays));
+    const { map } = this.derivation.derive(key, this.base.snapshots.arraysAt(source.number));
     const store = this.open(map, source.number, settings !== undefined);
     if (settings) store.indexes.request(settings);
     const { version, release } = store.hold();
@@ -110,6 +112,7 @@ export class MapFamily<Types extends MapTypes = MapTypes> {
       else store.edit(follow);
     }
     this.tidyLater();
+    for (const listener of this.editListeners) listener();
     return version;
   }
 

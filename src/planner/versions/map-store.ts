@@ -1,4 +1,4 @@
-import { type Arrays, bytesOf } from '../../core/arrays.js';
+import { bytesOf } from '../../core/arrays.js';
 import type { SharedMap, SharedView } from '../../jobs/job-kind.js';
 import { RouteReader } from '../../jobs/route.js';
 import type { Journal, LiveMap } from '../../maps/map-kind.js';
@@ -77,7 +77,7 @@ export class MapStore<Types extends MapTypes = MapTypes> implements IndexesHost 
     this.scheduler = session.scheduler;
     this.isDeterministic = session.deterministic;
     this.expectedTrips = context.expectedTrips;
-    this.snapshots = new Snapshots(this.scheduler, map.arrays);
+    this.snapshots = new Snapshots(this.scheduler, map.arrays, map.isPrivate);
     this.snapshots.version = origin?.firstVersion ?? 0;
     this.indexes = new MapIndexes(this);
     const shared: SharedMap = {
@@ -120,17 +120,6 @@ export class MapStore<Types extends MapTypes = MapTypes> implements IndexesHost 
   hold(version: Version<Types> = this.current()): Hold<Types> {
     version.pins++;
     return { version, release: () => this.unpin(version) };
-  }
-
-  /** Lends the map's arrays as they were in a version that is pinned. */
-  withArrays<Result>({ number }: Version, read: (arrays: Arrays) => Result): Result {
-    if (number === this.versionNumber) return read(this.map.arrays);
-    const snapshot = this.snapshots.acquire(number, Infinity) as Snapshot;
-    try {
-      return read(snapshot.arrays);
-    } finally {
-      this.snapshots.release(snapshot);
-    }
   }
 
   /** Starts `job` on `version` as soon as it can. */

@@ -54,14 +54,14 @@ test.each(times(24, (seed) => seed))('regions follow edits, forward and back (se
     versions.push({ ground: groundOf(edited), start, reached: floodFrom(start, neighbours) });
     for (const { ground, start, reached } of [random.pick(versions), versions.at(-1)]) {
       const goals = times(100, () => randomCell(random, level));
-      const [x, y, gap] = [random.below(90) - 10, random.below(60) - 10, random.pick([0, 2, 30, 900])];
+      const [x, y] = [random.below(90) - 10, random.below(60) - 10];
       for (const connectivity of [kept, new Connectivity()]) {
         expect(goals.map((goal) => connectivity.reaches(ground, cellOf(start), cellOf(goal)))).toEqual(
           goals.map((goal) => reached.has(`${goal}`)),
         );
         expect(
-          connectivity.reachesNear(ground, cellOf(start), { left: x, top: y, right: x, bottom: y }, gap),
-        ).toBe([...reached.values()].some((at) => (at[0] - x) ** 2 + (at[1] - y) ** 2 <= gap));
+          connectivity.closestTo(ground, cellOf(start), [{ left: x, top: y, right: x, bottom: y }]).gap,
+        ).toBe(Math.min(...[...reached.values()].map((at) => (at[0] - x) ** 2 + (at[1] - y) ** 2)));
       }
     }
   }

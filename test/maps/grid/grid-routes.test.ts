@@ -30,7 +30,7 @@ test.each([
     await planner.prepared();
     for (const route of await planner.routes(trips)) {
       const trip = trips[route.index];
-      if (oracle.check(trip, route).cost !== undefined) {
+      if (oracle.check(trip, route).cost > 0) {
         expect(route.exact).toBe(promisesExact(trip, description.moves, isUniform));
       }
     }

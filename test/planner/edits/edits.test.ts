@@ -36,7 +36,7 @@ test('the first route after an opening is guided as well as on a new planner', a
 });
 
 test.each([
-  [{ block: [11, 0] }, /edit 1: block: \[11, 0\] reaches outside the 11 × 21 grid/],
+  [{ block: [11, 0] }, /edit 1: block: \[11, 0\] is outside the 11 × 21 grid/],
   [{ open: [0.5, 0] }, /edit 1: open: expected \[x, y\]/],
   [{ paint: [0, 0], cost: 0 }, /edit 1: cost: .*use block/],
   [{ block: [0, 0], open: [0, 0] }, /exactly one of/],

@@ -15,6 +15,7 @@ import type { Settings } from '../../settings.js';
 import { layOutNetwork } from '../arrays/lay-out.js';
 import {
   type CostArrays,
+  cheapestArc,
   type FixedArrays,
   type GraphFacts,
   type Network,
@@ -44,7 +45,10 @@ class LiveGraph implements LiveMap<GraphTypes> {
   readonly hasLengths: boolean;
   readonly refusals: Readonly<Record<string, string>>;
   readonly capabilities: LiveMap<GraphTypes>['capabilities'] = {
-    fields: { read: (arrays, version) => this.readField(arrays, version) },
+    fields: {
+      read: (arrays, version) => this.readField(arrays, version),
+      leadsOn: (place, next, backward) => this.leadsOn(place, next, backward),
+    },
     agentGraph: {
       checkPlace(place, field) {
         if (typeof place === 'object') throw expected(field, "a node's id", place);
@@ -151,7 +155,7 @@ class LiveGraph implements LiveMap<GraphTypes> {
       settings,
       'a graph',
       ['auto', 'astar', 'dijkstra', 'bfs', 'dfs', 'greedy'],
-      ['size', 'turnCost', 'smooth'],
+      ['size', 'turnCost', 'smooth', 'inSight'],
     );
     if (settings.nearest) this.requirePositions('nearest');
     if (settings.snapStart) this.requirePositions('snapStart');
@@ -174,7 +178,22 @@ class LiveGraph implements LiveMap<GraphTypes> {
     const snapping = new Snapping(network, this.facts());
     const seeds = snapping.footingsAt(arrays.places, 0, arrays.places.length / PLACE_NUMBERS);
     const footingOf = (place: unknown): Footing => snapping.footingAt(this.written({ place }), 0);
-    return new GraphField(arrays, version, { names: this.names, network, seeds, footingOf });
+    const positionOf = (place: unknown): readonly number[] => {
+      this.requirePositions('direction');
+      return snapping.positionAt(this.written({ place }), 0);
+    };
+    return new GraphField(arrays, version, { names: this.names, network, seeds, footingOf, positionOf });
+  }
+
+  private leadsOn(place: unknown, next: Id, backward: boolean): boolean {
+    const { network } = this;
+    const written = this.written({ place, next });
+    const node = written[PLACE_NUMBERS];
+    return gatesOf(network, this.snapping.snapsAt(written, 0), !backward).some((gate) => {
+      if (gate.snap.node < 0) return gate.node === node && gate.cost < Infinity;
+      const [from, to] = backward ? [gate.node, node] : [node, gate.node];
+      return cheapestArc(network, nodeCountOf(this.fixed), from, to) >= 0;
+    });
   }
 
   checkEdits(edits: readonly unknown[], check: EditCheck): (journal: Journal) => void {

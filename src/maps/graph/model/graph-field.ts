@@ -1,5 +1,6 @@
 import { inputError } from '../../../core/errors.js';
 import type { Id } from '../../../core/ids.js';
+import { unitVector } from '../../exact-math.js';
 import type { Field } from '../../types.js';
 import type { Network } from '../arrays/network.js';
 import { costAlongEdge, type Footing, gatesOf, type Snap, snapsFacing } from '../arrays/snapping.js';
@@ -22,6 +23,7 @@ export interface FieldContext {
   readonly network: Network;
   readonly seeds: readonly Footing[];
   footingOf(place: unknown): Footing;
+  positionOf(place: unknown): readonly number[];
 }
 
 export class GraphField implements Field<Id | readonly number[], Id> {
@@ -47,6 +49,13 @@ export class GraphField implements Field<Id | readonly number[], Id> {
       throw inputError('next: with bannedTurns the way on depends on the way there; ask for a route instead');
     const { next } = this.#bestFrom(place);
     return next < 0 ? null : this.#context.names.nodeIds[next];
+  }
+
+  direction(place: Id | readonly number[]): [number, number] | null {
+    const next = this.next(place);
+    if (next === null) return null;
+    const [[x, y], [toX, toY]] = [place, next].map(this.#context.positionOf);
+    return unitVector(toX - x, toY - y);
   }
 
   places(): Id[] {

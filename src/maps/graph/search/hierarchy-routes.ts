@@ -39,7 +39,7 @@ export class HierarchyRoutes {
   findRoute(starts: readonly Gate[], goals: readonly Gate[], edges: NumberList): Crossing | null | undefined {
     const { search, unpacking } = this;
     const shortenings = this.findShortenings();
-    const cost = search.cost(starts, goals, shortenings !== undefined);
+    const cost = search.cost(starts, goals, { isThorough: shortenings !== undefined });
     const { expansions } = search;
     const path = cost < Infinity ? search.path() : undefined;
     const nodes = path?.nodes ?? [];

@@ -16,6 +16,18 @@ export class Clustering {
     this.count = this.columns * Math.ceil(layout.height / CLUSTER_STEP);
   }
 
+  /** How many cells lie on the clusters' top and left borders. Those on both count twice. */
+  get borderCells(): number {
+    return (this.count / this.columns) * this.layout.width + this.columns * this.layout.height;
+  }
+
+  /** A number below `borderCells`, for a cell on a border. */
+  borderNumberOf(x: number, y: number): number {
+    const { width, height } = this.layout;
+    if (y % CLUSTER_STEP === 0) return ((y / CLUSTER_STEP) * width + x) | 0;
+    return (this.borderCells - (1 + x / CLUSTER_STEP) * height + y) | 0;
+  }
+
   clusterAt(x: number, y: number): number {
     return ((y / CLUSTER_STEP) | 0) * this.columns + ((x / CLUSTER_STEP) | 0);
   }

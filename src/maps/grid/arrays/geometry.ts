@@ -1,5 +1,6 @@
+import { squared } from '../../exact-math.js';
 import type { Corners, Moves, Stagger } from '../types.js';
-import { hexagonDirections } from './hexagons.js';
+import { hexagonDirections, stepsToRectangle } from './hexagons.js';
 
 export const MOVES: readonly Moves[] = [4, 6, 8];
 
@@ -72,13 +73,6 @@ export function gapBetweenBoxes(first: Box, second: Box, shortShare: number): nu
   return Math.max(across, down) + shortShare * Math.min(across, down);
 }
 
-/** The squared distance from a cell to the nearest cell of a box. */
-export function gapToBox({ left, top, right, bottom }: Box, x: number, y: number): number {
-  const across = Math.max(left - x, x - right, 0);
-  const down = Math.max(top - y, y - bottom, 0);
-  return across * across + down * down;
-}
-
 type Values = Uint8Array | Uint16Array | Float64Array;
 
 /** Numbers the cells row by row, inside a border of walls that spares searches any bounds check. */
@@ -135,6 +129,14 @@ export class Layout {
 
   contains(x: number, y: number): boolean {
     return x >= 0 && y >= 0 && x < this.width && y < this.height;
+  }
+
+  /** The squared distance from a cell to the nearest cell of a box. Hexagons count their steps. */
+  gapTo({ left, top, right, bottom }: Box, x: number, y: number): number {
+    if (this.stagger) return squared(stepsToRectangle(this.stagger, x, y, left, top, right, bottom));
+    const across = Math.max(left - x, x - right, 0);
+    const down = Math.max(top - y, y - bottom, 0);
+    return across * across + down * down;
   }
 
   /** The directions in which a cell has neighbours. */

@@ -23,6 +23,9 @@ export type CellArrays = {
   editedAt: Int32Array;
   /** Costs that no edit of a layer goes below, on which landmarks are measured. Empty until there is such an edit. */
   baseCosts: Float64Array;
+  /** For large units, `open` and `barred` as they are for a single cell, which is what stops sight. Else empty. */
+  singleOpen: Uint8Array;
+  singleBarred: Uint8Array;
 };
 
 export type GridArrays = CellArrays & PassageArrays;

@@ -61,7 +61,7 @@ export function obstacleAhead(movement: Movement, cell: number, direction: numbe
 }
 
 /** Follows a line from a cell where the unit fits, and returns the cell that stops it, or -1. */
-export function followLine(movement: Movement, line: Line, onStep?: (leaving: number) => void): number {
+export function followLine(movement: Movement, line: Line): number {
   for (
     let cell = movement.layout.cellAt(line.x, line.y);
     line.advance();
@@ -69,7 +69,6 @@ export function followLine(movement: Movement, line: Line, onStep?: (leaving: nu
   ) {
     const obstacle = obstacleAhead(movement, cell, line.direction);
     if (obstacle >= 0) return obstacle;
-    onStep?.(cell);
   }
   return -1;
 }

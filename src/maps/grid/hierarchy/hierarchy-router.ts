@@ -5,12 +5,13 @@ import { type CostChange, indexIn, staleIndexIn } from '../../index-definition.j
 import type { Reach } from '../../network/hierarchy/reach.js';
 import { HierarchySearch } from '../../network/hierarchy/search.js';
 import { Shortenings } from '../../network/hierarchy/shortenings.js';
-import type { Gate, Hierarchy } from '../../network/hierarchy/types.js';
+import type { Gate, Guide, Hierarchy } from '../../network/hierarchy/types.js';
 import type { Query } from '../../query.js';
 import { STRAIGHT } from '../arrays/geometry.js';
 import type { Movement } from '../arrays/movement.js';
 import { HIERARCHY_INDEX } from '../indexes/definitions.js';
 import { cellsOf } from '../search/field.js';
+import { LandmarkBound } from '../search/landmark-bound.js';
 import type { SearchContext } from '../search/search-context.js';
 import { CellNetwork } from './cell-network.js';
 
@@ -32,6 +33,7 @@ export class HierarchyRouter {
   private readonly network: CellNetwork;
   private readonly search: HierarchySearch;
   private readonly cheaper: readonly CostChange[];
+  private guides: LandmarkBound[] | undefined;
   private shortenings: Shortenings | undefined;
   /** The ways to each table's targets, for as long as its job lasts. */
   private readonly tables: WeakMap<Float64Array, Map<number, Reach>> = new WeakMap();
@@ -50,16 +52,21 @@ export class HierarchyRouter {
     this.cheaper = changes.filter(({ before, after }) => after < before);
   }
 
-  /** Writes the path to the cheapest goal, or returns false. Nothing if it takes another search to tell. */
-  run(start: number, goals: readonly number[]): boolean | undefined {
+  /** Writes the path to the cheapest goal if it costs under `limit`, or returns false. Nothing if it takes another search to tell. */
+  run(start: number, goals: readonly number[], limit: number): boolean | undefined {
     const { search } = this;
     if (this.cheaper.length > MOST_CHEAPER_CELLS || !search.fronts.has(start)) return undefined;
     const [starts, ends] = [[gateAt(start)], goals.map(gateAt)];
     const shortenings = this.findShortenings();
-    const cost = search.cost(starts, ends, shortenings !== undefined);
+    const cost = search.cost(starts, ends, {
+      limit,
+      isThorough: shortenings !== undefined,
+      guides: () => this.guidesFor(start, goals),
+    });
     if (!this.context.budget.afford(search.expansions)) return undefined;
     const path = cost < Infinity ? search.path() : undefined;
-    if ((cost < Infinity && !path) || shortenings?.mayBeat(starts, ends, cost)) return undefined;
+    if ((cost < Infinity && !path) || shortenings?.mayBeat(starts, ends, Math.min(cost, limit)))
+      return undefined;
     if (path) this.writePath(path.nodes);
     return path !== undefined;
   }
@@ -87,6 +94,14 @@ export class HierarchyRouter {
       if (pace.isDue(known ? MEETING_WORK : SEARCH_WORK)) yield;
     }
     return true;
+  }
+
+  private guidesFor(start: number, goals: readonly number[]): Guide[] | undefined {
+    const table = this.context.heuristic.landmarks;
+    this.guides ??= table && [0, 1].map(() => new LandmarkBound(table, this.context.view));
+    this.guides?.[0].aim(goals);
+    this.guides?.[1].aim([start]);
+    return this.guides;
   }
 
   private findShortenings(): Shortenings | undefined {

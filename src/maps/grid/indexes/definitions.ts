@@ -1,5 +1,6 @@
 import { type IndexDefinition, type IndexPlan, planOf } from '../../index-definition.js';
 import { HIERARCHY_REWRITES, type Hierarchy } from '../../network/hierarchy/types.js';
+import { CLUSTER_STEP } from '../arrays/clusters.js';
 import { type GridFacts, isMostlyPlain, suitsJumps } from '../arrays/grid-data.js';
 
 /**
@@ -55,8 +56,22 @@ export const LANDMARK_INDEX: IndexDefinition<Landmarks, Grid> = {
   repair: { rewrites: ['nearness'], mostChanges: 20_000 },
 };
 
-/** For each cell. */
-export const PORTAL_BYTES = 32;
+/** For approximate routes where landmarks have no room: the rows of the cells on clusters' borders, then of links' ends. */
+export const BORDER_LANDMARK_INDEX: IndexDefinition<Landmarks, Grid> = {
+  name: 'border-landmarks',
+  isLowerBound: true,
+  standsInFor: LANDMARK_INDEX.name,
+  cost: ({ width, height }) => ({
+    bytes:
+      4 * LANDMARKS * (Math.ceil(height / CLUSTER_STEP) * width + Math.ceil(width / CLUSTER_STEP) * height) +
+      UNIT_BYTES,
+    paybackTrips: 300,
+  }),
+  spoiledBy: (before, after) => after < before,
+};
+
+/** For each cell, on open ground. */
+export const PORTAL_BYTES = 11;
 
 /** No edit spoils it, since each worker measures the edited clusters again for itself. */
 export const PORTAL_INDEX: IndexDefinition<PortalGraph, Grid> = {
@@ -82,6 +97,11 @@ export function gridIndexes(cells: number, facts: GridFacts): IndexPlan[] {
   const grid = { ...facts, cells };
   const plans = [planOf(LANDMARK_INDEX, grid)];
   if (suitsJumps(facts)) plans.unshift(planOf(JUMP_INDEX, grid));
-  if (!isMostlyPlain(facts)) plans.push(planOf(PORTAL_INDEX, grid), planOf(HIERARCHY_INDEX, grid));
+  if (!isMostlyPlain(facts))
+    plans.push(
+      planOf(BORDER_LANDMARK_INDEX, grid),
+      planOf(PORTAL_INDEX, grid),
+      planOf(HIERARCHY_INDEX, grid),
+    );
   return plans;
 }

@@ -11,22 +11,27 @@ import { LandmarkFlood, NEAREST } from './landmark-flood.js';
 const { LANDMARKS } = definitions;
 
 const CELLS_PER_STEP = 2000;
-const LAST = LANDMARKS - 1;
 const COST_SAMPLES = 1000;
 
 /**
  * Distances from landmarks that lie far apart (Goldberg and Harrelson's ALT). Every way counts as two-way,
- * at the lesser of its two tilted costs, rounded down and capped, so one table bounds both directions.
+ * at the lesser of its two tilted costs, rounded down and capped, so one table bounds both directions. It has a row for each
+ * cell, or only for those that are `kept`.
  */
-export function* buildLandmarks(layout: Layout, view: GridView, spare: Arrays): Steps<Landmarks> {
-  const nearness = allocate(Int32Array, LANDMARKS * layout.cells, spare.nearness);
+export function* buildLandmarks(
+  layout: Layout,
+  view: GridView,
+  spare: Arrays,
+  kept?: Int32Array,
+): Steps<Landmarks> {
+  const nearness = allocate(Int32Array, LANDMARKS * (kept?.length ?? layout.cells), spare.nearness);
   const usualCost = usualCostOf(view);
   // A power of two keeps whole costs exact. It is coarse enough that long routes still fit.
   const longRoute = 8 * (layout.width + layout.height) * DIAGONAL * usualCost;
   const unit = powerOfTwoBelow(Math.max(view.facts.cheapest, longRoute / NEAREST));
   // The flood spreads in an array of its own, which stays in cache where the table would not.
   const { labels: spread } = yield* buildComponents(layout, view, { labels: new Int32Array(layout.cells) });
-  const islands = new Islands(view.arrays.open, nearness);
+  const islands = new Islands(view.arrays.open);
   yield* inPieces(layout.cells, (start, end) => islands.number(spread, start, end));
   islands.rank();
   const usualStep = (STRAIGHT * usualCost) / unit;
@@ -38,7 +43,11 @@ export function* buildLandmarks(layout: Layout, view: GridView, spare: Arrays): 
       work = 0;
       yield { share: landmark / LANDMARKS };
     }
-    yield* inPieces(layout.cells, (start, end) => islands.record(landmark, spread, start, end));
+    yield* inPieces(kept?.length ?? layout.cells, (start, end) => {
+      for (let row = start; row < end; row++)
+        nearness[LANDMARKS * row + landmark] = islands.nearnessOf(kept ? kept[row] : row, spread);
+    });
+    yield* inPieces(layout.cells, (start, end) => islands.record(spread, start, end));
   }
   return { nearness, unit: shareableCopy(Float64Array.of(unit, usualStep), spare.unit) };
 }
@@ -48,11 +57,11 @@ function* inPieces(cells: number, work: (start: number, end: number) => void): S
     yield work(start, Math.min(start + 4 * CELLS_PER_STEP, cells));
 }
 
-/** Fills in the table, and finds each island's next landmark: the cell farthest from those it has. */
+/** Finds each island's next landmark: the cell farthest from those it has. */
 class Islands {
   private readonly open: Uint8Array;
-  /** Until the last landmark is recorded, its column holds the number of each cell's island. */
-  private readonly table: Int32Array;
+  /** The number of each cell's island. */
+  private readonly numbers: Int32Array;
   /** At first each island's first cell, which lies on its rim. */
   private readonly remotest: number[] = [];
   /** Each cell's nearness to the closest landmark so far. */
@@ -62,21 +71,21 @@ class Islands {
   /** How far below `NEAREST` each island's landmarks stand. */
   private drops: Int32Array = new Int32Array(0);
 
-  constructor(open: Uint8Array, table: Int32Array) {
+  constructor(open: Uint8Array) {
     this.open = open;
-    this.table = table;
+    this.numbers = new Int32Array(open.length);
     this.closest = new Int32Array(open.length);
   }
 
   /** Clears the labels as it goes. */
   number(labels: Int32Array, start: number, end: number): void {
-    const { open, table } = this;
+    const { open, numbers } = this;
     for (let cell = start; cell < end; cell++) {
       const root = labels[cell];
       labels[cell] = 0;
       if (open[cell] === 0) continue;
-      const island = root === cell ? this.remotest.push(cell) - 1 : table[LANDMARKS * root + LAST];
-      table[LANDMARKS * cell + LAST] = island;
+      const island = root === cell ? this.remotest.push(cell) - 1 : numbers[root];
+      numbers[cell] = island;
       this.sizes[island] = root === cell ? 1 : this.sizes[island] + 1;
     }
   }
@@ -95,16 +104,18 @@ class Islands {
     return this.remotest;
   }
 
+  nearnessOf(cell: number, spread: Int32Array): number {
+    return spread[cell] === 0 ? 0 : Math.max(spread[cell] - this.drops[this.numbers[cell]], 1);
+  }
+
   /** Clears `spread` as it goes. */
-  record(landmark: number, spread: Int32Array, start: number, end: number): void {
-    const { table, closest, leastNearness, remotest, drops } = this;
+  record(spread: Int32Array, start: number, end: number): void {
+    const { numbers, closest, leastNearness, remotest } = this;
     for (let cell = start; cell < end; cell++) {
       const near = spread[cell];
       if (near === 0) continue;
-      const row = Math.imul(LANDMARKS, cell);
-      const island = table[row | LAST];
+      const island = numbers[cell];
       const nearest = Math.max(near, closest[cell]);
-      table[row | landmark] = Math.max(near - drops[island], 1);
       closest[cell] = nearest;
       spread[cell] = 0;
       if (nearest >= leastNearness[island]) continue;

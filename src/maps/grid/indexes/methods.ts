@@ -1,7 +1,13 @@
 import { isBlind } from '../../query.js';
 import type { Settings } from '../../settings.js';
 import { type GridFacts, isMostlyPlain, suitsJumps } from '../arrays/grid-data.js';
-import { HIERARCHY_INDEX, JUMP_INDEX, LANDMARK_INDEX, PORTAL_INDEX } from './definitions.js';
+import {
+  BORDER_LANDMARK_INDEX,
+  HIERARCHY_INDEX,
+  JUMP_INDEX,
+  LANDMARK_INDEX,
+  PORTAL_INDEX,
+} from './definitions.js';
 
 export type Method = 'portals' | 'hierarchy' | 'jumps' | 'turning' | 'best-first';
 
@@ -31,7 +37,8 @@ export function methodsFor(settings: Readonly<Settings>, facts: GridFacts): Meth
 export function indexesFor(settings: Readonly<Settings>, facts: GridFacts): string[] {
   const methods = methodsFor(settings, facts);
   const landmarks = settings.heuristic || isBlind(settings) ? [] : [LANDMARK_INDEX.name];
-  if (methods[0] === 'portals') return [PORTAL_INDEX.name, ...landmarks];
+  if (methods[0] === 'portals')
+    return [PORTAL_INDEX.name, ...landmarks.flatMap((name) => [BORDER_LANDMARK_INDEX.name, name])];
   const jumps = methods.includes('jumps') && suitsJumps(facts) ? [JUMP_INDEX.name] : [];
   return methods[0] === 'hierarchy'
     ? [HIERARCHY_INDEX.name, ...landmarks, ...jumps]

@@ -32,8 +32,6 @@ const USUAL_DETOUR = 512;
  * A node's parent word is `8 * parent + direction of arrival`, `-2 - parent` after a link, or -1.
  */
 export class JumpSearch {
-  /** What the last path costs, in the units of the estimate. */
-  cost = 0;
   private readonly context: SearchContext;
   private readonly movement: Movement;
   private readonly state: SearchState;
@@ -96,7 +94,6 @@ export class JumpSearch {
     for (let cell = start; cell !== NONE; cell = state.queue.pop()) {
       if (!state.settle(cell)) continue;
       if (this.isGoal(cell)) {
-        this.cost = state.costOf(cell);
         writeJumpPath(this.context, this.movement, cell);
         return true;
       }

@@ -66,6 +66,8 @@ export class PaddedGrid {
       stops,
       editedAt: new Int32Array(this.clustering.count),
       baseCosts: new Float64Array(0),
+      singleOpen: new Uint8Array(0),
+      singleBarred: new Uint8Array(0),
       barred,
       linkEnds,
       linkCosts,
@@ -248,6 +250,11 @@ export class PaddedGrid {
       this.noteWays(box, true, true, journal);
       this.derived.updateUniform(arrays, box, journal);
     }
+  }
+
+  /** What a large unit sees may change while the places where it fits do not. */
+  noteSight(box: Box, journal: Journal): void {
+    this.noteWays(box, true, false, journal);
   }
 
   /** Visits each cell of the box that is to get another value, and then writes it. */

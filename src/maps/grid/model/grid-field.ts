@@ -1,9 +1,10 @@
-import type { Arrays } from '../../../core/arrays.js';
+import { type Arrays, shareableCopy } from '../../../core/arrays.js';
+import { unitVector } from '../../exact-math.js';
 import { STATUSES } from '../../settings.js';
 import type { Field } from '../../types.js';
 import type { Cell } from '../types.js';
 import { pointX, pointY } from './grid-path.js';
-import { checkCell, type Placement } from './placement.js';
+import { cellHolding, type Placement } from './placement.js';
 
 /** The rectangle that a field reaches, row by row. */
 export type FieldArrays = {
@@ -13,6 +14,25 @@ export type FieldArrays = {
   /** The packed point of the next cell, or -1. */
   nexts: Int32Array;
 };
+
+/** A repair of a live field, whose frame is the padded grid: the new values of some cells. */
+export type FieldRepair = FieldArrays & { cells: Int32Array };
+
+/** Takes up a new field or a repair, in arrays that workers can read for the next. */
+export function updateField(result: Arrays, old: Arrays | undefined): Arrays {
+  const { cells, frame, costs, nexts } = result as FieldRepair;
+  if (!old || !cells)
+    return Object.fromEntries(
+      Object.entries(result).map(([name, array]) => [name, shareableCopy(array, old?.[name])]),
+    );
+  const field = old as FieldArrays;
+  field.frame.set(frame);
+  for (let index = 0; index < cells.length; index++) {
+    field.costs[cells[index]] = costs[index];
+    field.nexts[cells[index]] = nexts[index];
+  }
+  return field;
+}
 
 type FieldStatus = Field<unknown, unknown>['status'];
 
@@ -41,6 +61,12 @@ export class GridField implements Field<readonly number[], Cell> {
       : [this.#placement.firstX + pointX(point), this.#placement.firstY + pointY(point)];
   }
 
+  direction(point: readonly number[]): [number, number] | null {
+    const [[x, y], next] = [cellHolding(point, 'point'), this.next(point)];
+    const isStep = next && Math.abs(next[0] - x) <= 1 && Math.abs(next[1] - y) <= 1;
+    return isStep ? unitVector(next[0] - point[0], next[1] - point[1]) : null;
+  }
+
   places(): Cell[] {
     const [left, top, width] = this.#arrays.frame;
     const { firstX, firstY } = this.#placement;
@@ -54,7 +80,7 @@ export class GridField implements Field<readonly number[], Cell> {
 
   #indexOf(place: readonly number[]): number {
     const { frame } = this.#arrays;
-    const cell = checkCell(place, 'place');
+    const cell = cellHolding(place, 'place');
     const column = cell[0] - this.#placement.firstX - frame[0];
     return column >= 0 && column < frame[2]
       ? (cell[1] - this.#placement.firstY - frame[1]) * frame[2] + column

@@ -4,7 +4,7 @@ import type { Algorithm, Settings } from '../../settings.js';
 import { type GridFacts, isMostlyPlain } from '../arrays/grid-data.js';
 
 const ALGORITHMS: readonly Algorithm[] = ['auto', 'astar', 'dijkstra', 'bfs', 'dfs', 'greedy'];
-const NEED_SQUARES = ['size', 'turnCost', 'smooth', 'within', 'nearest', 'heuristic'] as const;
+const NEED_SQUARES = ['size', 'turnCost', 'smooth', 'heuristic'] as const;
 /** About how many long A* searches take as long as one backward search. */
 const TRIPS_TO_SHARE = { exact: 6, approximate: 150 };
 

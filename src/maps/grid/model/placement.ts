@@ -34,6 +34,13 @@ export function checkCell(place: unknown, field: string): Readonly<Cell> {
   throw expected(field, 'a cell [x, y] of whole numbers', place);
 }
 
+/** The cell that holds a position. A cell's centre is at whole numbers. */
+export function cellHolding(place: unknown, field: string): Readonly<Cell> {
+  if (isList(place) && place.length === 2 && Number.isFinite(place[0]) && Number.isFinite(place[1]))
+    return [Math.floor((place[0] as number) + 0.5), Math.floor((place[1] as number) + 0.5)];
+  throw expected(field, 'a cell or a position [x, y]', place);
+}
+
 /** Where a grid lies: among the places that users name, and in their world. Searches count cells from 0. */
 export class Placement {
   readonly width: number;

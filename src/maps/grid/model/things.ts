@@ -3,7 +3,7 @@ import { checkFields, checkList } from '../../../core/checks.js';
 import { expected, inputError, show } from '../../../core/errors.js';
 import { checkName } from '../../profiles.js';
 import type { Area, Barrier, Link, Thing, ThingId } from '../types.js';
-import { boxOfArea, checkArea } from './areas.js';
+import { boxOfArea, checkArea, sizeOf } from './areas.js';
 import type { GridCells, GridParts } from './grid-parts.js';
 import { checkBarrier, checkLink } from './passages.js';
 import type { Placement } from './placement.js';
@@ -38,8 +38,12 @@ export function checkThing(thing: unknown, field: string, placement: Placement, 
   if (shape === 'link') return { id, link: checkLink(fields.link, `${field}.link`, placement) };
   if (shape === 'barrier')
     return { id, barrier: checkBarrier(fields.barrier, `${field}.barrier`, placement) };
-  checkArea(fields.area, `${field}.area`, placement);
-  const area = [...(fields.area as Area)];
+  const box = checkArea(fields.area, `${field}.area`, placement);
+  const { width, height } = sizeOf(box);
+  const area = [placement.firstX + box.left, placement.firstY + box.top, width, height].slice(
+    0,
+    (fields.area as Area).length,
+  );
   if (fields.tag === undefined) return { id, area };
   const tag = checkName(fields.tag, `${field}.tag`);
   tags.numberOf(tag);

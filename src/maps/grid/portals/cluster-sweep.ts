@@ -10,6 +10,19 @@ export const AT_ROOT = 8;
 export const UNREACHED = 9;
 export const TREE_CELLS: number = CLUSTER_SIDE ** 2;
 
+/** A tree is stored with two cells in a byte. */
+export const TREE_BYTES: number = (TREE_CELLS + 1) >> 1;
+
+export function packTree(tree: Uint8Array, trees: Uint8Array, start: number): Uint8Array {
+  for (let byte = 0; byte < TREE_BYTES; byte++)
+    trees[start + byte] = tree[2 * byte] | (tree[2 * byte + 1] << 4);
+  return trees;
+}
+
+export function directionAt(trees: Uint8Array, start: number, position: number): number {
+  return (trees[(start + (position >> 1)) | 0] >> ((position & 1) << 2)) & 15;
+}
+
 /** As a local constant it stays an unboxed double in a conditional. */
 const NO_WAY = Infinity;
 
@@ -32,7 +45,7 @@ export class ClusterSweep {
   /** For each position, the directions of the neighbours in the cluster that can step to it. */
   private readonly sources: Uint8Array = new Uint8Array(TREE_CELLS);
   private readonly costs: Float64Array = new Float64Array(TREE_CELLS);
-  private readonly tree: Uint8Array = new Uint8Array(TREE_CELLS);
+  private readonly tree: Uint8Array = new Uint8Array(2 * TREE_BYTES);
   /** For each row, the span of columns that have changed since the row below last looked, and since the one above did. */
   private readonly newsFrom: Int8Array = new Int8Array(2 * CLUSTER_SIDE);
   private readonly newsTo: Int8Array = new Int8Array(2 * CLUSTER_SIDE);

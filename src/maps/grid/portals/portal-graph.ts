@@ -4,7 +4,7 @@ import { CLUSTER_SIDE, CLUSTER_STEP, Clustering } from '../arrays/clusters.js';
 import { bitOf, EAST, type Layout, SOUTH } from '../arrays/geometry.js';
 import { costMask, type GridView } from '../arrays/grid-data.js';
 import type { Cluster, PortalGraph } from '../indexes/definitions.js';
-import { ClusterSweep, TREE_CELLS } from './cluster-sweep.js';
+import { ClusterSweep, packTree, TREE_BYTES } from './cluster-sweep.js';
 
 /**
  * A portal is a cell on a border between clusters. Each stretch of up to this many open cells has one. It goes by
@@ -23,6 +23,18 @@ export function firstLinkPortal({ count, columns }: Clustering): number {
   return 2 * MOST_PER_BORDER * (count + columns);
 }
 
+/** Every cell that is or may become a portal: those on borders by their `borderNumberOf`, and then the ends of links. */
+export function portalCells(layout: Layout, { arrays: { linkEnds } }: GridView): Int32Array {
+  const clustering = new Clustering(layout);
+  const cells = new Int32Array(clustering.borderCells + linkEnds.length);
+  for (let y = 0; y < layout.height; y++) {
+    for (let x = 0; x < layout.width; x += y % CLUSTER_STEP === 0 ? 1 : CLUSTER_STEP)
+      cells[clustering.borderNumberOf(x, y)] = layout.cellAt(x, y);
+  }
+  cells.set(linkEnds, clustering.borderCells);
+  return cells;
+}
+
 export function clusterIn(graph: PortalGraph, cluster: number): Cluster {
   const start = graph.portalStarts[cluster];
   const end = graph.portalStarts[cluster + 1];
@@ -30,7 +42,7 @@ export function clusterIn(graph: PortalGraph, cluster: number): Cluster {
     portals: graph.portals.subarray(start, end),
     cells: graph.cells.subarray(start, end),
     distances: graph.distances.subarray(graph.distanceStarts[cluster], graph.distanceStarts[cluster + 1]),
-    trees: graph.trees.subarray(TREE_CELLS * start, TREE_CELLS * end),
+    trees: graph.trees.subarray(TREE_BYTES * start, TREE_BYTES * end),
   };
 }
 
@@ -50,7 +62,7 @@ export function* buildPortalGraph(
     distanceStarts[cluster + 1] = distanceStarts[cluster] + portals ** 2;
     if (cluster % 100 === 0) yield;
   }
-  yield 16 * count + (8 + TREE_CELLS) * portalStarts[count] + 8 * distanceStarts[count];
+  yield 16 * count + (8 + TREE_BYTES) * portalStarts[count] + 8 * distanceStarts[count];
   const graph: PortalGraph = {
     portalStarts,
     distanceStarts,
@@ -59,7 +71,7 @@ export function* buildPortalGraph(
     portals: allocate(Int32Array, portalStarts[count], spare.portals),
     cells: allocate(Int32Array, portalStarts[count], spare.cells),
     distances: allocate(Float64Array, distanceStarts[count], spare.distances),
-    trees: allocate(Uint8Array, TREE_CELLS * portalStarts[count], spare.trees),
+    trees: allocate(Uint8Array, TREE_BYTES * portalStarts[count], spare.trees),
   };
   graph.editedAt.set(view.arrays.editedAt);
   for (let number = 0; number < count; number++) {
@@ -126,7 +138,7 @@ export class ClusterBuilder {
       portals: new Int32Array(count),
       cells: new Int32Array(count),
       distances: new Float64Array(count ** 2),
-      trees: new Uint8Array(count * TREE_CELLS),
+      trees: new Uint8Array(count * TREE_BYTES),
     };
     cluster.distances.fill(Infinity);
     for (const [index, { portal, cell }] of found.entries()) {
@@ -139,7 +151,7 @@ export class ClusterBuilder {
   /** Fills in the tree and the distances of one portal. */
   grow(number: number, { cells, distances, trees }: Cluster, index: number): void {
     const { sweep, clustering } = this;
-    trees.set(sweep.grow(number, cells[index]), TREE_CELLS * index);
+    packTree(sweep.grow(number, cells[index]), trees, TREE_BYTES * index);
     for (let other = 0; other < cells.length; other++)
       distances[cells.length * index + other] = sweep.distances[clustering.positionIn(number, cells[other])];
   }

@@ -1,10 +1,18 @@
 import { bytesOf } from '../../../core/arrays.js';
 import { giveWay } from '../../../core/give-way.js';
 import type { BoundedCache } from '../../../core/structures/bounded-cache.js';
+import { indexIn } from '../../index-definition.js';
 import { CLUSTER_SIDE, Clustering } from '../arrays/clusters.js';
 import * as geometry from '../arrays/geometry.js';
 import { type CellArrays, costMask } from '../arrays/grid-data.js';
-import type { Cluster, PortalGraph } from '../indexes/definitions.js';
+import {
+  BORDER_LANDMARK_INDEX,
+  type Cluster,
+  LANDMARK_INDEX,
+  type PortalGraph,
+} from '../indexes/definitions.js';
+import { LandmarkTable } from '../indexes/landmark-table.js';
+import { LandmarkBound } from '../search/landmark-bound.js';
 import type { SearchContext } from '../search/search-context.js';
 import { StepList } from '../search/step-list.js';
 import * as clusterSweep from './cluster-sweep.js';
@@ -12,7 +20,7 @@ import * as portalGraph from './portal-graph.js';
 import type { PortalLabels } from './portal-labels.js';
 
 const { DELTA_X, DELTA_Y, STRAIGHT } = geometry;
-const { AT_ROOT, TREE_CELLS, UNREACHED } = clusterSweep;
+const { AT_ROOT, directionAt, packTree, TREE_BYTES, TREE_CELLS, UNREACHED } = clusterSweep;
 const { ClusterBuilder, clusterIn, firstLinkPortal, MOST_PER_BORDER } = portalGraph;
 
 const NONE = -1;
@@ -59,6 +67,13 @@ export class PortalSearch {
   private readonly arrival: number;
   /** The start's own tree, where those of its cluster's portals do not serve. */
   private startTree: Uint8Array | undefined;
+  /** The goals of the present search, by cluster. */
+  private readonly ends: Map<number, number[]> = new Map();
+  /** The goal that `walkToAny` found. */
+  private nearestEnd = NONE;
+  private readonly isEnd: Uint8Array = new Uint8Array(TREE_CELLS);
+  /** For a map that has landmarks only on the borders of its clusters. */
+  private readonly coarse: LandmarkBound | undefined;
   private madeBuilder: portalGraph.ClusterBuilder | undefined;
 
   constructor(
@@ -77,24 +92,38 @@ export class PortalSearch {
     this.firstLink = firstLinkPortal(this.clustering);
     this.heuristicWeight =
       HEURISTIC_WEIGHT + WEIGHT_PER_LAYER_COST * meanLayerCost(context.view.arrays, graph);
+    const borders = indexIn(context.view, LANDMARK_INDEX)
+      ? undefined
+      : indexIn(context.view, BORDER_LANDMARK_INDEX);
+    this.coarse = borders && new LandmarkBound(new LandmarkTable(borders), context.view);
     this.arrival = this.firstLink + context.view.arrays.linkEnds.length;
   }
 
-  /** Writes the path, or returns false. The ends must lie in different clusters, and the estimate be aimed. */
-  run(start: number, goal: number): boolean {
-    const { labels, arrival, firstLink } = this;
+  /**
+   * Writes the path to a cheap goal if it costs under `limit`, or returns false. No goal may lie in the start's cluster, and
+   * the estimate must be aimed.
+   */
+  run(start: number, goals: readonly number[], limit: number): boolean {
+    const { labels, arrival, firstLink, ends } = this;
     const { budget, heuristic } = this.context;
     labels.begin(arrival + 1);
     const { costs, parents } = labels;
     const first = this.clustering.clusterHolding(start);
-    const last = this.clustering.clusterHolding(goal);
+    ends.clear();
+    for (const goal of goals) {
+      const number = this.clustering.clusterHolding(goal);
+      if (!ends.get(number)?.push(goal)) ends.set(number, [goal]);
+    }
+    this.aimCoarsely();
     this.setOut(first, start);
+    let goal = NONE;
     for (let portal = labels.next(); portal !== NONE; portal = labels.next()) {
       if (portal === arrival) {
         this.writePath(start, goal);
         return true;
       }
       const cost = labels.settle(portal);
+      if (cost + labels.rests[portal] / this.heuristicWeight >= limit) continue;
       if (this.isLinkEntry(portal)) {
         this.takeLink(portal, cost);
         continue;
@@ -114,8 +143,14 @@ export class PortalSearch {
         if (reached < costs[portals[other]])
           this.reach(portals[other], cells[other], reached, 2 * portal + side);
       }
-      const total = ahead === last ? cost + this.walk(last, cluster, index, goal, false) : Infinity;
-      if (total < costs[arrival]) this.reach(arrival, goal, total, 2 * portal + side);
+      const here = ends.get(ahead);
+      const total = here ? cost + this.walkToAny(ahead, cluster, index, here) : Infinity;
+      if (total >= Math.min(costs[arrival], limit)) continue;
+      goal = this.nearestEnd;
+      if (costs[arrival] === Infinity) labels.open(arrival, 0);
+      costs[arrival] = total;
+      parents[arrival] = 2 * portal + side;
+      labels.offer(arrival);
     }
     return false;
   }
@@ -125,13 +160,35 @@ export class PortalSearch {
     return this.madeBuilder;
   }
 
+  /** The goals have no landmarks of their own then, so it aims at the portals around them. */
+  private aimCoarsely(): void {
+    if (!this.coarse) return;
+    const { layout } = this.context;
+    const [rows, onward]: number[][] = [[], []];
+    for (const [number, goals] of this.ends) {
+      const cluster = this.cluster(number);
+      for (const [index, cell] of cluster.cells.entries()) {
+        const cost = this.walkToAny(number, cluster, this.grown(number, cluster, index), goals);
+        if (cost === Infinity) continue;
+        rows.push(this.rowOf(cluster.portals[index], layout.xOf(cell), layout.yOf(cell)));
+        onward.push(cost);
+      }
+    }
+    this.coarse.aim(rows, onward);
+  }
+
+  private rowOf(portal: number, x: number, y: number): number {
+    const { clustering, firstLink } = this;
+    return portal < firstLink ? clustering.borderNumberOf(x, y) : clustering.borderCells + portal - firstLink;
+  }
+
   /** Reaches the portals of the start's cluster. Their trees serve every start in it, unless a step is one-way. */
   private setOut(number: number, start: number): void {
     const cluster = this.cluster(number);
     const { portals, cells } = cluster;
     this.context.heuristic.prefetch(cells);
     const sweep = this.isTwoWay(number) ? undefined : this.builder.sweep;
-    this.startTree = sweep?.grow(number, start).slice();
+    this.startTree = sweep && packTree(sweep.grow(number, start), new Uint8Array(TREE_BYTES), 0);
     for (let index = 0; index < portals.length; index++) {
       const cost = sweep
         ? sweep.distances[this.clustering.positionIn(number, cells[index])]
@@ -170,7 +227,14 @@ export class PortalSearch {
     if (labels.costs[portal] === Infinity) {
       // One division serves both coordinates.
       const y = layout.yOf(cell);
-      labels.open(portal, this.heuristicWeight * heuristic.at(cell, cell - layout.cellAt(0, y), y));
+      const x = cell - layout.cellAt(0, y);
+      const { coarse } = this;
+      const rest = heuristic.at(cell, x, y);
+      labels.open(
+        portal,
+        this.heuristicWeight *
+          (coarse ? Math.max(rest, coarse.unit * coarse.gapAt(this.rowOf(portal, x, y))) : rest),
+      );
     }
     labels.costs[portal] = cost;
     labels.parents[portal] = parent;
@@ -218,20 +282,42 @@ export class PortalSearch {
     return index;
   }
 
-  /** The cost along a portal's tree, to a cell or from it. */
-  private walk(number: number, { trees }: Cluster, index: number, end: number, isInward: boolean): number {
+  /** The cost along a portal's tree to the cheapest of some goals. */
+  private walkToAny(number: number, cluster: Cluster, index: number, goals: readonly number[]): number {
+    const { isEnd, clustering } = this;
+    let least = Infinity;
+    for (const goal of goals) isEnd[clustering.positionIn(number, goal)] = 1;
+    for (const goal of goals) {
+      const cost = this.walk(number, cluster, index, goal, false, least);
+      if (cost < least) [least, this.nearestEnd] = [cost, goal];
+    }
+    for (const goal of goals) isEnd[clustering.positionIn(number, goal)] = 0;
+    return least;
+  }
+
+  /** The cost along a portal's tree, to a cell or from it. `Infinity` if it is over `most`, or passes another goal. */
+  private walk(
+    number: number,
+    { trees }: Cluster,
+    index: number,
+    end: number,
+    isInward: boolean,
+    most = Infinity,
+  ): number {
     const { layout, view } = this.context;
     const { costs } = view.arrays;
     const { offsets, lengths } = layout;
     const mask = costMask(costs);
-    let position = TREE_CELLS * index + this.clustering.positionIn(number, end);
-    let direction = trees[position];
+    const tree = TREE_BYTES * index;
+    let position = this.clustering.positionIn(number, end);
+    let direction = directionAt(trees, tree, position);
     if (direction === UNREACHED) return Infinity;
     let cost = 0;
-    for (let cell = end; direction !== AT_ROOT; direction = trees[position]) {
+    for (let cell = end; direction !== AT_ROOT; direction = directionAt(trees, tree, position)) {
       const next = (cell + offsets[direction]) | 0;
       cost += lengths[direction] * costs[(isInward ? next : cell) & mask];
       position = (position + TREE_OFFSETS[direction]) | 0;
+      if (cost >= most || this.isEnd[position] === 1) return Infinity;
       cell = next;
     }
     return cost;
@@ -241,7 +327,7 @@ export class PortalSearch {
   private follow(number: number, portal: number, from: number, steps: StepList): number {
     const cluster = this.cluster(number);
     const index = this.treeOf(portal, number, cluster);
-    climb(cluster.trees, TREE_CELLS * index + this.clustering.positionIn(number, from), steps);
+    climb(cluster.trees, TREE_BYTES * index, this.clustering.positionIn(number, from), steps);
     return cluster.cells[index];
   }
 
@@ -263,7 +349,7 @@ export class PortalSearch {
       } else cell = this.follow(this.clusterBeside(portal, word & 1), portal, cell, wayBack);
     }
     const first = clustering.clusterHolding(start);
-    if (this.startTree) climb(this.startTree, clustering.positionIn(first, cell), wayBack);
+    if (this.startTree) climb(this.startTree, 0, clustering.positionIn(first, cell), wayBack);
     else this.follow(first, portal, start, opening);
     wayBack.addReversed(opening);
     wayBack.writeTo(pathBuilder);
@@ -284,8 +370,12 @@ function meanLayerCost({ costs, baseCosts }: CellArrays, { cells }: PortalGraph)
 }
 
 /** Adds the steps from a position in a tree to its root. */
-function climb(trees: Uint8Array, from: number, steps: StepList): void {
-  for (let position = from, direction = trees[from]; direction !== AT_ROOT; direction = trees[position]) {
+function climb(trees: Uint8Array, tree: number, from: number, steps: StepList): void {
+  for (
+    let position = from, direction = directionAt(trees, tree, from);
+    direction !== AT_ROOT;
+    direction = directionAt(trees, tree, position)
+  ) {
     steps.add(direction);
     position = (position + TREE_OFFSETS[direction]) | 0;
   }

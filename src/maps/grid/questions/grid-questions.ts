@@ -1,16 +1,17 @@
 import { expected } from '../../../core/errors.js';
 import type { Capabilities } from '../../capabilities.js';
-import { DEFAULT_SETTINGS, queryOf } from '../../query.js';
 import type { Box } from '../arrays/geometry.js';
 import type { GridFacts } from '../arrays/grid-data.js';
+import { GridField, updateField } from '../model/grid-field.js';
 import type { GridTypes } from '../model/grid-map.js';
 import { GridPath } from '../model/grid-path.js';
-import { checkCell, type Placement } from '../model/placement.js';
+import { cellHolding, type Placement } from '../model/placement.js';
 import type { Connectivity } from '../regions/connectivity.js';
 import type { Ground } from '../regions/region-map.js';
-import { cellsClosestToStart } from '../search/snap-start.js';
-import type { Cell } from '../types.js';
+import { openCellsNear } from '../search/snap-start.js';
+import type { Cell, GridHit } from '../types.js';
 import { isPathClearAfter } from './grid-checks.js';
+import { castRay } from './rays.js';
 import { spreadFrom } from './spread.js';
 import { TrialWalls } from './trial-walls.js';
 
@@ -27,13 +28,15 @@ export interface AskedGrid {
 }
 
 /** What a grid answers at once, on the main thread. */
-export function gridQuestions(grid: AskedGrid): Pick<Capabilities<GridTypes>, 'reach' | 'progress'> {
+export function gridQuestions(
+  grid: AskedGrid,
+): Pick<Capabilities<GridTypes>, 'reach' | 'progress' | 'rays' | 'fields'> {
   const { placement, size, connectivity } = grid;
   const { firstX, firstY } = placement;
   const trialWalls = new TrialWalls(grid.rules);
 
   function positionOf(place: unknown, field: string): Cell {
-    const [x, y] = checkCell(place, field);
+    const [x, y] = cellHolding(place, field);
     return [x - firstX, y - firstY];
   }
 
@@ -60,10 +63,7 @@ export function gridQuestions(grid: AskedGrid): Pick<Capabilities<GridTypes>, 'r
     const { layout } = ground.movement;
     const goal = positionOf(goalPlace, 'goal');
     if (!layout.contains(...goal)) return [];
-    const [start] = cellsClosestToStart(
-      ground.movement,
-      queryOf(DEFAULT_SETTINGS, Float64Array.from(goal), 0, 0),
-    );
+    const [start] = openCellsNear(connectivity, { ...ground }, ...goal);
     if (start === undefined) return [];
     return spreadFrom(ground, start, count, size).map((cell) => [
       firstX + layout.xOf(cell),
@@ -76,5 +76,34 @@ export function gridQuestions(grid: AskedGrid): Pick<Capabilities<GridTypes>, 'r
     return isPathClearAfter(grid.ground().movement, path, after);
   }
 
-  return { reach: { connected, spread }, progress: { isClear } };
+  function cast(fromPlace: unknown, toPlace: unknown): GridHit | null {
+    const hit = castRay(grid.ground(), positionOf(fromPlace, 'from'), positionOf(toPlace, 'to'));
+    const moved = ([x, y]: readonly number[]): Cell => [firstX + x, firstY + y];
+    return hit && { cell: moved(hit.cell), point: moved(hit.point), distance: hit.distance };
+  }
+
+  function leadsOn(place: unknown, next: Cell, backward: boolean): boolean {
+    const { movement } = grid.ground();
+    const ends = [positionOf(place, 'place'), positionOf(next, 'next')];
+    if (!movement.fitsAt(...ends[1])) return false;
+    // A unit that has been built over may still step out.
+    if (!movement.fitsAt(...ends[0])) return true;
+    const [from, to] = (backward ? ends : ends.reverse()).map((end) => movement.layout.cellAt(...end));
+    let isJoined = false;
+    movement.forEachNext(from, (cell) => {
+      isJoined ||= cell === to;
+    });
+    return isJoined;
+  }
+
+  return {
+    reach: { connected, spread },
+    progress: { isClear },
+    rays: { cast },
+    fields: {
+      read: (arrays, version) => new GridField(arrays, version, placement),
+      leadsOn,
+      update: updateField,
+    },
+  };
 }

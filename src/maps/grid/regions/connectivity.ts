@@ -1,6 +1,7 @@
 import { Heap } from '../../../core/structures/heap.js';
+import { squared } from '../../exact-math.js';
 import { CLUSTER_SIDE, CLUSTER_STEP } from '../arrays/clusters.js';
-import { type Box, gapToBox } from '../arrays/geometry.js';
+import { type Box, covers } from '../arrays/geometry.js';
 import { NO_REGION } from './cluster-regions.js';
 import type { Region } from './islands.js';
 import { type Ground, RegionMap } from './region-map.js';
@@ -38,26 +39,59 @@ export class Connectivity {
     return from !== undefined && to !== undefined && this.leads(from, to);
   }
 
-  /** Whether a cell within the squared distance `gap` of a box can be reached. The box may be off the grid. */
-  reachesNear(ground: Ground, start: number, box: Box, gap: number): boolean {
+  /** Like `reaches`, for many cells of which most lie together. It holds until the next question about other ground. */
+  reachedFrom(ground: Ground, start: number): (cell: number) => boolean {
     const map = this.mapOf(ground);
     const from = map.regionAt(start);
-    if (!from) return false;
-    const { left, top, right, bottom } = map.layout.around(box, Math.floor(Math.sqrt(gap)));
-    for (let row = top; row <= bottom; row = nextClusterAfter(row)) {
-      for (let column = left; column <= right; column = nextClusterAfter(column)) {
-        const { labels, regions } = map.regionsOf(map.clustering.clusterAt(column, row));
-        const isReached = regions.map((region) => this.leads(from, region));
-        if (!isReached.includes(true)) continue;
-        for (let cellY = row; cellY <= bottom && cellY < nextClusterAfter(row); cellY++) {
-          for (let cellX = column; cellX <= right && cellX < nextClusterAfter(column); cellX++) {
-            const label = labels[(cellX % CLUSTER_STEP) + CLUSTER_SIDE * (cellY % CLUSTER_STEP)];
-            if (label !== NO_REGION && isReached[label] && gapToBox(box, cellX, cellY) <= gap) return true;
+    let latest = from;
+    let verdict = from !== undefined;
+    return (cell) => {
+      const to = map.regionAt(cell);
+      if (to !== latest) verdict = from !== undefined && to !== undefined && this.leads(from, to);
+      latest = to;
+      return verdict;
+    };
+  }
+
+  /** Of the cells that can be reached from an open one, or with none of all open cells, those closest to any of the boxes. */
+  closestTo(
+    ground: Ground,
+    start: number | undefined,
+    boxes: readonly Box[],
+  ): { cells: number[]; gap: number } {
+    const map = this.mapOf(ground);
+    const { layout, clustering } = map;
+    const from = start === undefined ? undefined : map.regionAt(start);
+    const closest = { cells: [] as number[], gap: Infinity };
+    // The margin doubles until no cell beyond it can be closer.
+    for (
+      let margin = 2, isWhole = false;
+      boxes.length > 0 && !isWhole && closest.gap > squared(margin / 2);
+      margin *= 2
+    ) {
+      closest.cells = [];
+      isWhole = true;
+      for (const box of boxes) {
+        const window = layout.around(box, Math.min(margin, Math.floor(Math.sqrt(closest.gap))));
+        isWhole &&= covers(layout.around(box, margin), layout.whole);
+        for (let top = window.top; top <= window.bottom; top = nextClusterAfter(top)) {
+          for (let left = window.left; left <= window.right; left = nextClusterAfter(left)) {
+            const { labels, regions } = map.regionsOf(clustering.clusterAt(left, top));
+            const isReached = regions.map((region) => !from || this.leads(from, region));
+            if (!isReached.includes(true)) continue;
+            for (let y = top; y <= window.bottom && y < nextClusterAfter(top); y++) {
+              for (let x = left; x <= window.right && x < nextClusterAfter(left); x++) {
+                const label = labels[(x % CLUSTER_STEP) + CLUSTER_SIDE * (y % CLUSTER_STEP)];
+                const gap = label !== NO_REGION && isReached[label] ? layout.gapTo(box, x, y) : Infinity;
+                if (gap < closest.gap) Object.assign(closest, { cells: [], gap });
+                if (gap === closest.gap && gap < Infinity) closest.cells.push(layout.cellAt(x, y));
+              }
+            }
           }
         }
       }
     }
-    return false;
+    return closest;
   }
 
   private mapOf(ground: Ground): RegionMap {

@@ -62,8 +62,8 @@ export class RegionMap {
 
   /** Nothing at a wall. */
   regionAt(cell: number): Region | undefined {
-    const x = this.layout.xOf(cell);
     const y = this.layout.yOf(cell);
+    const x = cell - this.layout.cellAt(0, y);
     const { labels, regions } = this.regionsOf(this.clustering.clusterAt(x, y));
     const label = labels[(x % CLUSTER_STEP) + CLUSTER_SIDE * (y % CLUSTER_STEP)];
     return label === NO_REGION ? undefined : regions[label];

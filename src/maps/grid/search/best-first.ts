@@ -90,8 +90,8 @@ export class BestFirst {
     return this.context.state.reached === this.stamp;
   }
 
-  /** Settles cells until one passes `stopsAt`, and returns it. -1 if the cells or the budget run out. */
-  advance(stopsAt: Stop): number {
+  /** Settles cells until one passes `stopsAt`, and returns it. -1 if the cells, the budget or the keys under `limit` run out. */
+  advance(stopsAt: Stop, limit: number = Infinity): number {
     const { backward } = this;
     const { layout, view, state, heuristic, budget } = this.context;
     const { lengths, countsHops, weight } = this.measure;
@@ -105,6 +105,7 @@ export class BestFirst {
     const uniformMask = costMask(uniform);
     // Only a search for the cheapest route is sure to follow the ways that make pruning safe.
     const uniformHalf = countsHops || weight === 0 || !heuristic.isAdmissible ? 0 : UNIFORM;
+    const most = uniformHalf === 0 ? Infinity : limit;
     const resumed = this.paused;
     this.paused = NONE;
     // Every cell but the resumed one is settled and tested before it is expanded.
@@ -125,7 +126,7 @@ export class BestFirst {
       const y = layout.yOf(cell);
       const cost = state.costOf(cell);
       const parent = state.parentOf(cell);
-      let legal = isPlain ? steps[cell] : this.followLinksAndListSteps(cell);
+      let legal = isPlain ? steps[cell] : this.followLinksAndListSteps(cell, most);
       if (isPlain && parent >= 0) {
         // Leave out the neighbours that the parent reaches as cheaply. The product spares a branch.
         const half = uniform[cell & uniformMask] * uniformHalf;
@@ -138,10 +139,8 @@ export class BestFirst {
         const next = cell + offsets[direction];
         const reached = cost + lengths[direction] * costs[(backward ? cell : next) & mask];
         if (!state.improve(next, reached, (cell << DIRECTION_BITS) | direction)) continue;
-        queue.push(
-          next,
-          weight * reached + heuristic.at(next, x + DELTA_X[direction], y + DELTA_Y[direction]),
-        );
+        const key = weight * reached + heuristic.at(next, x + DELTA_X[direction], y + DELTA_Y[direction]);
+        if (key < most) queue.push(next, key);
       }
     }
     return NONE;
@@ -171,15 +170,16 @@ export class BestFirst {
     pathBuilder.backThrough(cells, start, cells.length);
   }
 
-  /** For a large unit, or a grid with barriers or links: follows the cell's links, and returns its steps. */
-  private followLinksAndListSteps(cell: number): number {
+  /** For a grid with barriers or links: follows the cell's links, and returns its steps. */
+  private followLinksAndListSteps(cell: number, limit: number): number {
     const { movement, backward } = this;
     const { layout, state, heuristic } = this.context;
     const { lengths, countsHops, weight } = this.measure;
     for (const { cell: next, cost } of movement.linksAt(cell, backward)) {
       const reached = state.costOf(cell) + lengths[0] * (countsHops ? 1 : cost);
       if (!state.improve(next, reached, -2 - cell)) continue;
-      state.queue.push(next, weight * reached + heuristic.at(next, layout.xOf(next), layout.yOf(next)));
+      const key = weight * reached + heuristic.at(next, layout.xOf(next), layout.yOf(next));
+      if (key < limit) state.queue.push(next, key);
     }
     return backward ? movement.stepsInto(cell) : movement.stepsFrom(cell);
   }

@@ -1,13 +1,12 @@
 import { Pace } from '../../../core/pace.js';
 import type { Steps } from '../../../core/steps.js';
-import { type FieldQuery, MAX_COST_ROUNDING, PLACE_NUMBERS } from '../../query.js';
-import { STATUSES, type Status } from '../../settings.js';
-import { type Box, gapToBox, type Layout } from '../arrays/geometry.js';
+import { type FieldQuery, type GoalList, MAX_COST_ROUNDING, PLACE_NUMBERS } from '../../query.js';
+import { STATUSES } from '../../settings.js';
 import type { Movement } from '../arrays/movement.js';
 import type { FieldArrays } from '../model/grid-field.js';
 import { packPoint } from '../model/grid-path.js';
 import { BestFirst, TRUE_COST } from './best-first.js';
-import { boxesCovering, gapWithin } from './goals.js';
+import { GoalRegion, refusalOfGoals } from './goals.js';
 import type { SearchContext } from './search-context.js';
 
 /** The cell of each place, or -1 where the unit does not fit. */
@@ -19,26 +18,24 @@ export function cellsOf(movement: Movement, values: Float64Array, start: number,
   });
 }
 
-/** The cells where the unit fits within the squared distance `gap` of a box, each once. */
-function cellsWithin(movement: Movement, boxes: readonly Box[], gap: number): number[] {
-  const { layout } = movement;
-  const cells = new Set<number>();
-  for (const box of boxes) {
-    const { left, top, right, bottom } = layout.around(box, Math.floor(Math.sqrt(gap)));
-    for (let y = top; y <= bottom; y++) {
-      for (let x = left; x <= right; x++)
-        if (gapToBox(box, x, y) <= gap && movement.fitsAt(x, y)) cells.add(layout.cellAt(x, y));
-    }
-  }
-  return [...cells];
+export function regionOf({ layout, view }: SearchContext, query: FieldQuery): GoalRegion {
+  return new GoalRegion(layout, view.arrays, view.facts.unitSize, goalsOf(query), query);
 }
 
-/** As for a trip from or to those places, of which none is open. */
-function refusalOfField(layout: Layout, places: Float64Array, backward: boolean): Status {
-  for (let place = 0; place < places.length; place += PLACE_NUMBERS) {
-    if (layout.contains(places[place], places[place + 1])) return backward ? 'blocked-goal' : 'blocked-start';
-  }
-  return 'outside';
+function goalsOf({ places, hasAreas }: FieldQuery): GoalList {
+  return {
+    values: places,
+    goals: 0,
+    goalCount: places.length / PLACE_NUMBERS / (hasAreas ? 2 : 1),
+    hasAreas,
+  };
+}
+
+/** The number of a field's status. One that is empty is refused as a trip from or to its places would be. */
+export function statusOf({ layout, view }: SearchContext, query: FieldQuery, isEmpty: boolean): number {
+  if (!isEmpty) return STATUSES.indexOf('found');
+  const isOutside = refusalOfGoals(layout, view.arrays.open, goalsOf(query)) === 'outside';
+  return STATUSES.indexOf(isOutside ? 'outside' : query.backward ? 'blocked-goal' : 'blocked-start');
 }
 
 /** Settles cells until one passes `stopsAt`. False if they run out first. */
@@ -59,12 +56,13 @@ export function* advanceInSteps(
 export function* spreadField(
   context: SearchContext,
   movement: Movement,
-  { places, backward, maxCost, within }: FieldQuery,
+  query: FieldQuery,
 ): Steps<FieldArrays> {
+  const { backward, maxCost } = query;
   const { layout, state } = context;
-  const size = within === undefined ? 1 : context.view.facts.unitSize;
-  const boxes = boxesCovering(places, 0, places.length / PLACE_NUMBERS, size);
-  const starts = cellsWithin(movement, boxes, gapWithin(within));
+  const region = regionOf(context, query);
+  const starts: number[] = [];
+  for (let goal = 0; goal < region.count; goal++) region.addCells(goal, starts);
   const isBeyond = (cell: number): boolean => state.costOf(cell) > maxCost * MAX_COST_ROUNDING;
   let [left, top, right, bottom] = [layout.width, layout.height, -1, -1];
   context.budget.begin(Infinity, undefined);
@@ -78,6 +76,7 @@ export function* spreadField(
     bottom = Math.max(bottom, layout.yOf(cell));
     return isBeyond(cell);
   });
+  if (query.live) [left, top, right, bottom] = [-1, -1, layout.width, layout.height];
   const width = Math.max(0, right - left + 1);
   const costs = new Float64Array(width * Math.max(0, bottom - top + 1));
   const nexts = new Int32Array(costs.length);
@@ -94,6 +93,9 @@ export function* spreadField(
     writeRow(y);
     if (pace.isDue(width >> 3)) yield;
   }
-  const status = starts.length > 0 ? 'found' : refusalOfField(layout, places, backward);
-  return { frame: Int32Array.of(left, top, width, STATUSES.indexOf(status)), costs, nexts };
+  return {
+    frame: Int32Array.of(left, top, width, statusOf(context, query, starts.length === 0)),
+    costs,
+    nexts,
+  };
 }

@@ -36,8 +36,8 @@ export class PathBuilder {
   }
 
   /** The cell where the path ends. */
-  get end(): number {
-    return this.layout.cellAt(pointX(this.points.values[0]), pointY(this.points.values[0]));
+  get end(): [x: number, y: number] {
+    return [pointX(this.points.values[0]), pointY(this.points.values[0])];
   }
 
   begin(cell: number): void {
@@ -86,7 +86,7 @@ export class PathBuilder {
   }
 
   /** The costs of `steps` cells in a line, the first of them at x, y. */
-  sumOf(x: number, y: number, direction: number, steps: number): number {
+  private sumOf(x: number, y: number, direction: number, steps: number): number {
     const { costs, layout } = this;
     const first = layout.cellAt(x, y);
     const offset = layout.offsets[direction];

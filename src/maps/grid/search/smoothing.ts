@@ -1,88 +1,166 @@
 import { giveWay } from '../../../core/give-way.js';
-import { lengthOf } from '../../exact-math.js';
-import { directionOf } from '../arrays/geometry.js';
-import { costMask } from '../arrays/grid-data.js';
-import { followLine, Line } from '../arrays/line.js';
-import type { Movement } from '../arrays/movement.js';
-import { BY_LINK, pointX, pointY } from '../model/grid-path.js';
-import type { PathBuilder } from './path-builder.js';
+import { NumberList } from '../../../core/structures/number-list.js';
+import * as geometry from '../arrays/geometry.js';
+import { costMask, type GridView } from '../arrays/grid-data.js';
+import * as gridPath from '../model/grid-path.js';
+
+const { bitOf, directionOf, EAST, magnitude, NORTH, SOUTH, WEST } = geometry;
+const { BY_LINK, pointX, pointY } = gridPath;
 
 /** A point that cannot be reached in a straight line may hide later ones that can. */
-const MISSES_TO_ALLOW = 6;
-const MOST_PASSES = 3;
+const MISSES_TO_ALLOW = 2;
+const MOST_PASSES = 2;
 /** Lets a straight segment replace steps that cost the same, but for rounding. */
 const ROUNDING = 1 + 1e-12;
+const LINES_PER_PAUSE = 256;
+const NEVER = 2 ** 30 - 1;
 
-interface Waypoint {
-  readonly point: number;
-  /** Of the segment that ends here. */
-  readonly cost: number;
-}
+/** Joins a path's points by straight segments wherever that is no dearer. */
+export class Smoother {
+  private readonly layout: geometry.Layout;
+  private readonly steps: Uint8Array;
+  private readonly barred: Uint8Array;
+  private readonly costs: Float64Array;
+  private readonly uniformCost: number;
+  /** Beside each point, what the segment that ends there costs. */
+  private readonly segmentCosts: NumberList = new NumberList();
+  /** The result of `measureLine`. As a field, it is not boxed. */
+  private lineCost = 0.5;
+  private lines = 0;
 
-/** Joins the path's points by straight segments wherever that is no dearer, and returns the cost saved. */
-export function smooth(pathBuilder: PathBuilder, movement: Movement, costs: Float64Array): number {
-  const points = Array.from(pathBuilder.points.values.subarray(0, pathBuilder.points.length)).reverse();
-  const stepped = points.map((point, index) => ({
-    point,
-    cost: index === 0 || point & BY_LINK ? 0 : costOfSteps(pathBuilder, points[index - 1], point),
-  }));
-  let waypoints: Waypoint[] = stepped;
-  for (let pass = 0, before = Infinity; pass < MOST_PASSES && waypoints.length < before; pass++) {
-    before = waypoints.length;
-    waypoints = pullTight(waypoints, movement, costs);
+  constructor(layout: geometry.Layout, { arrays, facts }: GridView) {
+    this.layout = layout;
+    this.steps = arrays.steps;
+    this.barred = arrays.barred;
+    this.costs = arrays.costs;
+    this.uniformCost = facts.uniformCost;
   }
-  pathBuilder.points.length = 0;
-  for (const { point } of waypoints.toReversed()) pathBuilder.points.push(point);
-  const totalOf = (list: Waypoint[]): number => list.reduce((sum, { cost }) => sum + cost, 0);
-  return Math.max(0, totalOf(stepped) - totalOf(waypoints));
-}
 
-function pullTight(waypoints: Waypoint[], movement: Movement, costs: Float64Array): Waypoint[] {
-  const kept = [waypoints[0]];
-  for (let snap = 0; snap + 1 < waypoints.length; ) {
-    let farthest = snap + 1;
-    let best = waypoints[farthest];
-    let costSoFar = 0;
-    for (let index = snap + 1; index < waypoints.length && index <= farthest + MISSES_TO_ALLOW; index++) {
-      const { point, cost } = waypoints[index];
-      if (point & BY_LINK) break;
-      costSoFar += cost;
-      const direct = index > snap + 1 ? costOfLine(movement, costs, waypoints[snap].point, point) : Infinity;
-      if (direct > costSoFar * ROUNDING) continue;
-      farthest = index;
-      best = { point, cost: direct };
+  /** The points run from the end back to the start. Returns the cost saved. */
+  smooth(points: NumberList): number {
+    const { values } = points;
+    values.subarray(0, points.length).reverse();
+    this.segmentCosts.length = 0;
+    this.segmentCosts.extend(points.length);
+    const costs = this.segmentCosts.values;
+    let saved = 0;
+    for (let index = 1; index < points.length; index++) {
+      costs[index] = values[index] & BY_LINK ? 0 : this.costOfSteps(values[index - 1] | 0, values[index] | 0);
+      saved += costs[index];
     }
-    giveWay();
-    kept.push(best);
-    snap = farthest;
+    for (let pass = 0, before = Infinity; pass < MOST_PASSES && points.length < before; pass++) {
+      before = points.length;
+      points.length = this.pullTight(values, costs, before);
+    }
+    for (let index = 1; index < points.length; index++) saved -= costs[index];
+    values.subarray(0, points.length).reverse();
+    return Math.max(0, saved);
   }
-  return kept;
-}
 
-function costOfSteps(pathBuilder: PathBuilder, from: number, to: number): number {
-  const across = pointX(from) - pointX(to);
-  const down = pointY(from) - pointY(to);
-  const direction = directionOf(across, down);
-  const sum = pathBuilder.sumOf(
-    pointX(to),
-    pointY(to),
-    direction,
-    Math.max(Math.abs(across), Math.abs(down)),
-  );
-  return direction % 2 === 1 ? Math.SQRT2 * sum : sum;
-}
+  /** Works in place, and returns how many points are left. */
+  private pullTight(points: Float64Array, costs: Float64Array, length: number): number {
+    let kept = 1;
+    for (let anchor = 0; anchor + 1 < length; kept++) {
+      const from = points[anchor] | 0;
+      let farthest = anchor + 1;
+      let best = costs[farthest];
+      let soFar = best;
+      const last = points[farthest] & BY_LINK ? farthest : length - 1;
+      for (
+        let index = farthest + 1;
+        index <= last && index <= farthest + MISSES_TO_ALLOW && (points[index] & BY_LINK) === 0;
+        index++
+      ) {
+        soFar += costs[index];
+        if (++this.lines % LINES_PER_PAUSE === 0) giveWay();
+        this.measureLine(from, points[index] | 0, soFar * ROUNDING);
+        if (this.lineCost > soFar * ROUNDING) continue;
+        farthest = index;
+        best = soFar = this.lineCost;
+      }
+      points[kept] = points[farthest];
+      costs[kept] = best;
+      anchor = farthest;
+    }
+    return kept;
+  }
 
-/** Its length in each cell times that cell's cost; `Infinity` if it touches a wall or crosses a barrier. */
-function costOfLine(movement: Movement, costs: Float64Array, from: number, to: number): number {
-  const line = new Line(pointX(from), pointY(from), pointX(to), pointY(to));
-  const mask = costMask(costs);
-  let meanCost = 0;
-  let share = 0;
-  const obstacle = followLine(movement, line, (leaving) => {
-    meanCost += (line.enteredAt - share) * costs[leaving & mask];
-    share = line.enteredAt;
-  });
-  if (obstacle >= 0) return Infinity;
-  meanCost += (1 - share) * costs[movement.layout.cellAt(line.x, line.y) & mask];
-  return meanCost * lengthOf(pointX(to) - pointX(from), pointY(to) - pointY(from));
+  private costOfSteps(from: number, to: number): number {
+    const { layout, costs } = this;
+    const across = pointX(to) - pointX(from);
+    const down = pointY(to) - pointY(from);
+    const count = Math.max(magnitude(across), magnitude(down));
+    let sum = count * this.uniformCost;
+    if (sum === 0) {
+      const offset = layout.offsets[directionOf(across, down)];
+      const mask = costMask(costs);
+      for (let step = 0, cell = layout.cellAt(pointX(from), pointY(from)); step < count; step++) {
+        cell = (cell + offset) | 0;
+        sum += costs[cell & mask];
+      }
+    }
+    return across !== 0 && down !== 0 ? Math.SQRT2 * sum : sum;
+  }
+
+  /**
+   * A line costs its length in each cell times that cell's cost. It gives `Infinity` if the line touches a wall, crosses
+   * a barrier or costs more than `most`. Columns and rows come in no order that a branch could foresee, so masks choose.
+   */
+  private measureLine(from: number, to: number, most: number): void {
+    const { layout, steps, costs } = this;
+    const deltaX = pointX(to) - pointX(from);
+    const deltaY = pointY(to) - pointY(from);
+    const [across, down] = [magnitude(deltaX), magnitude(deltaY)];
+    const sideways = deltaX < 0 ? WEST : EAST;
+    const upright = deltaY < 0 ? NORTH : SOUTH;
+    const [columnOffset, rowOffset] = [layout.offsets[sideways], layout.offsets[upright]];
+    const [columnBit, rowBit] = [bitOf(sideways), bitOf(upright)];
+    // In these units the line meets a column and a row at whole numbers.
+    const [perColumn, perRow] = [2 * (down || 1), 2 * (across || 1)];
+    const perUnit = Math.sqrt(across * across + down * down) / ((perColumn * perRow) / 2);
+    const mostSum = most / perUnit;
+    const mask = costMask(costs);
+    const end = layout.cellAt(pointX(to), pointY(to));
+    let toColumn = across === 0 ? NEVER : perColumn >> 1;
+    let toRow = down === 0 ? NEVER : perRow >> 1;
+    let sum = 0;
+    this.lineCost = Infinity;
+    for (let cell = layout.cellAt(pointX(from), pointY(from)); cell !== end; ) {
+      const lead = (toColumn - toRow) | 0;
+      const isColumn = lead >> 31;
+      const length = (toRow + (lead & isColumn)) | 0;
+      sum += length * costs[cell & mask];
+      if (lead === 0) {
+        if (!this.passesCorner(cell, sideways, upright)) return;
+        cell = (cell + columnOffset + rowOffset) | 0;
+        toColumn = perColumn;
+        toRow = perRow;
+        continue;
+      }
+      if ((steps[cell] & (rowBit ^ ((rowBit ^ columnBit) & isColumn))) === 0 || sum > mostSum) return;
+      cell = (cell + (rowOffset ^ ((rowOffset ^ columnOffset) & isColumn))) | 0;
+      toColumn = (toColumn - length + (perColumn & isColumn)) | 0;
+      toRow = (toRow - length + (perRow & ~isColumn)) | 0;
+    }
+    this.lineCost =
+      (sum +
+        (Math.min(across === 0 ? NEVER : perColumn, down === 0 ? NEVER : perRow) / 2) * costs[end & mask]) *
+      perUnit;
+  }
+
+  /** Both ways round must be free. */
+  private passesCorner(cell: number, sideways: number, upright: number): boolean {
+    const { steps, barred } = this;
+    const { offsets } = this.layout;
+    const both = bitOf(sideways) | bitOf(upright);
+    if (
+      (steps[cell] & both) !== both ||
+      (steps[cell + offsets[sideways]] & bitOf(upright)) === 0 ||
+      (steps[cell + offsets[upright]] & bitOf(sideways)) === 0
+    )
+      return false;
+    return (
+      barred.length === 0 || (barred[cell] & bitOf(directionOf(offsets[sideways], offsets[upright]))) === 0
+    );
+  }
 }

@@ -1,46 +1,44 @@
 import type { Query } from '../../query.js';
-import type { Box } from '../arrays/geometry.js';
 import { hexagonGap } from '../arrays/hexagons.js';
-import type { Movement } from '../arrays/movement.js';
 import type { Connectivity } from '../regions/connectivity.js';
 import type { Ground } from '../regions/region-map.js';
-import { arrivalBoxes, boxesCovering, cellsClosestToBoxes, gapToBoxes, gapWithin } from './goals.js';
+import type { GoalRegion } from './goals.js';
 
-/** The cells where the unit fits that are closest, in a straight line, to the query's start. */
-export function cellsClosestToStart(movement: Movement, { values, from }: Query): number[] {
+/** The cells where the unit fits that are closest to a place, in a straight line. */
+export function openCellsNear(connectivity: Connectivity, ground: Ground, x: number, y: number): number[] {
+  const { movement } = ground;
   const { layout } = movement;
   const { stagger } = layout;
-  const fits = (cell: number): boolean => movement.fits(cell);
-  const asSquares = cellsClosestToBoxes(layout, boxesCovering(values, from, 1, 1), fits);
-  if (!stagger || asSquares.length === 0) return asSquares;
-  // Columns and rows distort hexagons, so that answer only bounds the search.
-  const [x, y] = [values[from] | 0, values[from + 1] | 0];
-  const gapOf = (cell: number): number => hexagonGap(stagger, x, y, layout.xOf(cell), layout.yOf(cell));
-  let least = gapOf(asSquares[0]);
+  const place = { left: x, top: y, right: x, bottom: y };
+  const { cells, gap } = connectivity.closestTo(ground, undefined, [place]);
+  if (!stagger || cells.length === 0) return cells;
+  // Among hexagons that answer counts steps, and so only bounds the search.
+  const { left, top, right, bottom } = layout.around(place, Math.ceil(Math.sqrt((4 * gap) / 3)));
+  let least = Infinity;
   let closest: number[] = [];
-  const reach = Math.ceil(Math.sqrt((4 * least) / 3));
-  const { left, top, right, bottom } = layout.around({ left: x, top: y, right: x, bottom: y }, reach);
   for (let row = top; row <= bottom; row++) {
-    for (let cell = layout.cellAt(left, row); cell <= layout.cellAt(right, row); cell++) {
-      const gap = fits(cell) ? gapOf(cell) : Infinity;
-      if (gap > least) continue;
-      if (gap < least) closest = [];
-      least = gap;
-      closest.push(cell);
+    for (let column = left; column <= right; column++) {
+      const straight = movement.fitsAt(column, row) ? hexagonGap(stagger, x, y, column, row) : Infinity;
+      if (straight < least) [least, closest] = [straight, []];
+      if (straight === least && least < Infinity) closest.push(layout.cellAt(column, row));
     }
   }
   return closest;
 }
 
-/** Whether a unit in a cell can come within the squared distance `gap` of one of the boxes. */
-export function reachesBox(
+/** Whether a unit in an open cell can get into the region. */
+export function reachesRegion(
   connectivity: Connectivity,
   ground: Ground,
   start: number,
-  boxes: readonly Box[],
-  gap: number,
+  region: GoalRegion,
 ): boolean {
-  return gap >= 0 && boxes.some((box) => connectivity.reachesNear(ground, start, box, gap));
+  const { layout } = ground.movement;
+  if (region.arrivedAt(layout.xOf(start), layout.yOf(start)) >= 0) return true;
+  const isReached = connectivity.reachedFrom(ground, start);
+  for (let goal = 0; goal < region.count; goal++)
+    if (region.addEntrances(goal, isReached, []).length > 0) return true;
+  return false;
 }
 
 /**
@@ -50,15 +48,16 @@ export function reachesBox(
 export function startOf(
   connectivity: Connectivity,
   ground: Ground,
-  query: Query,
-  size: number,
+  { values, from }: Query,
+  region: GoalRegion,
 ): number | undefined {
   const { movement } = ground;
   const { layout } = movement;
-  const start = layout.cellAt(query.values[query.from] | 0, query.values[query.from + 1] | 0);
+  const start = layout.cellAt(values[from] | 0, values[from + 1] | 0);
   if (movement.fits(start)) return start;
-  const [boxes, gap] = [arrivalBoxes(query, size), gapWithin(query.settings.within)];
-  const gapOf = (cell: number): number => gapToBoxes(boxes, layout.xOf(cell), layout.yOf(cell));
-  const cells = cellsClosestToStart(movement, query).sort((first, second) => gapOf(first) - gapOf(second));
-  return cells.find((cell) => reachesBox(connectivity, ground, cell, boxes, gap)) ?? cells[0];
+  const gapOf = (cell: number): number => region.leastGap(layout.xOf(cell), layout.yOf(cell));
+  const cells = openCellsNear(connectivity, ground, values[from] | 0, values[from + 1] | 0);
+  if (cells.length === 1) return cells[0];
+  cells.sort((first, second) => gapOf(first) - gapOf(second));
+  return cells.find((cell) => reachesRegion(connectivity, ground, cell, region)) ?? cells[0];
 }

@@ -71,13 +71,14 @@ export class TurningSearch {
     this.slack = SLACK * STRAIGHT * context.view.facts.cheapest;
   }
 
-  /** Writes the path to the cheapest goal, or returns false. */
-  run(start: number): boolean {
+  /** Writes the path to the cheapest goal if it costs under `limit`, or returns false. */
+  run(start: number, limit: number): boolean {
     this.begin(start);
     const end = this.advance();
+    const isFound = end !== NONE && this.context.frontier.cost < limit;
     this.context.frontier.shrink();
-    if (end !== NONE) this.writePath(end);
-    return end !== NONE;
+    if (isFound) this.writePath(end);
+    return isFound;
   }
 
   begin(start: number): void {

@@ -30,6 +30,10 @@ export class Follower {
     this.grid = grid;
     this.lens = lens;
     this.areBaseCostsLayerFree = !lens.seesLayers;
+    if (lens.size === 1) return;
+    grid.arrays.singleOpen = new Uint8Array(grid.layout.cells);
+    grid.arrays.singleBarred = lens.source.barred.slice();
+    lens.readOpen(0, grid.layout.cells, grid.arrays.singleOpen);
   }
 
   get hasBaseCosts(): boolean {
@@ -72,10 +76,26 @@ export class Follower {
     }
     const { of, box } = change;
     const places = lens.placesOn(box);
+    if (lens.size > 1 && of !== 'costs') this.followSingleCells(box, journal);
     if (of === 'costs' || (of === 'tags' && lens.pricesTags)) this.reprice(places, false, journal);
     if (of === 'walls' || (of === 'tags' && lens.forbidsTags))
       grid.writeWalls(places, lens.wallsIn(places), this.hasBaseCosts ? this.forWalls(journal) : journal);
     if (of === 'barriers') grid.writeBarred(places, lens.barredIn(places), journal);
+  }
+
+  private followSingleCells(box: Box, journal: Journal): void {
+    const { arrays, layout } = this.grid;
+    const { barred } = this.lens.source;
+    if (barred.length > arrays.singleBarred.length) journal.replace('singleBarred', barred.slice());
+    for (let y = box.top; y <= box.bottom; y++) {
+      const [first, end] = [layout.cellAt(box.left, y), layout.cellAt(box.right, y) + 1];
+      journal.touch('singleOpen', first, end);
+      this.lens.readOpen(first, end, arrays.singleOpen);
+      if (barred.length === 0) continue;
+      journal.touch('singleBarred', first, end);
+      arrays.singleBarred.set(barred.subarray(first, end), first);
+    }
+    this.grid.noteSight(box, journal);
   }
 
   private copyBaseCosts(journal: Journal): void {

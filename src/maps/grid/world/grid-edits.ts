@@ -3,7 +3,7 @@ import { conflict, inputError, show } from '../../../core/errors.js';
 import { checkAction } from '../../map-file.js';
 import type { EditCheck } from '../../map-kind.js';
 import type { Box } from '../arrays/geometry.js';
-import { checkArea, sizeOf } from '../model/areas.js';
+import { checkArea, readArea, sizeOf, valuesIn } from '../model/areas.js';
 import { checkCost, checkLayerName, readCosts, readLayer } from '../model/cells.js';
 import type { GridRules } from '../model/grid-parts.js';
 import type { Placement } from '../model/placement.js';
@@ -51,23 +51,27 @@ export function checkGridEdits(
     if (action === 'layer') {
       const layer = checkLayerName(fields.layer, rules.profiles);
       const box = checkArea(fields.area, 'area', placement);
-      return [{ action, box, layer, values: readLayer(fields.values, 'values', sizeOf(box)) }];
+      const whole = readArea(fields.area, 'area', placement);
+      const values = readLayer(fields.values, 'values', sizeOf(whole));
+      return [
+        { action, box, layer, values: typeof values === 'number' ? values : valuesIn(box, whole, values) },
+      ];
     }
     const box = checkArea(fields[action], action, placement);
     return action === 'paint'
-      ? checkPaint(fields, box, rules)
+      ? checkPaint(fields, box, readArea(fields.paint, action, placement), rules)
       : [{ action: 'walls', box, isWall: action === 'block' }];
   }
 
   return edits.flatMap((edit, index) => check(index, () => checkEdit(edit)));
 }
 
-function checkPaint({ cost, costs, tag }: Fields, box: Box, rules: GridRules): CheckedEdit[] {
+function checkPaint({ cost, costs, tag }: Fields, box: Box, whole: Box, rules: GridRules): CheckedEdit[] {
   const steps: CheckedEdit[] =
     tag === undefined ? [] : [{ action: 'tag', box, tag: rules.tags.numberOf(tag) }];
   if (costs !== undefined) {
     if (cost !== undefined) throw conflict('cost', 'costs');
-    const list = readCosts(costs, sizeOf(box));
+    const list = valuesIn(box, whole, readCosts(costs, sizeOf(whole)));
     const where: number[] = [];
     for (let index = list.indexOf(Infinity); index >= 0; index = list.indexOf(Infinity, index + 1))
       where.push(index);

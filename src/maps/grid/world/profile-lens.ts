@@ -13,7 +13,7 @@ export class ProfileLens {
   readonly pricesTags: boolean;
   readonly forbidsTags: boolean;
   private readonly layout: Layout;
-  private readonly size: number;
+  readonly size: number;
   /** Both by tag. What is forbidden keeps a finite cost, as walls do. */
   private readonly factors: Float64Array;
   private readonly allowed: Uint8Array;
@@ -64,6 +64,13 @@ export class ProfileLens {
     const { allowed } = this;
     const mask = costMask(tags);
     return wallsFor(this.size, this.layout, (cell) => open[cell] & allowed[tags[cell & mask]], box);
+  }
+
+  /** Writes the cells of a row that the profile may enter, whatever its size. */
+  readOpen(first: number, end: number, into: Uint8Array): void {
+    const { open, tags } = this.source;
+    const mask = costMask(tags);
+    for (let cell = first; cell < end; cell++) into[cell] = open[cell] & this.allowed[tags[cell & mask]];
   }
 
   barredIn(box: Box): Uint8Array {

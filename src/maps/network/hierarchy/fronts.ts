@@ -81,6 +81,11 @@ export class Fronts {
     return this.nodeAt[this.records[RECORD_LENGTH * front + FIRST_RANK] + row];
   }
 
+  ownedNodes(front: number): Int32Array {
+    const first = this.records[RECORD_LENGTH * front + FIRST_RANK];
+    return this.nodeAt.subarray(first, first + this.owned(front));
+  }
+
   /** As `nodeOf`, but also for the boundary. */
   nodeAtPosition(front: number, position: number): number {
     return position < this.owned(front)

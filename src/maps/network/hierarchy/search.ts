@@ -1,9 +1,23 @@
 import { Fronts } from './fronts.js';
 import { Reach } from './reach.js';
 import { LowerTriangles } from './triangles.js';
-import type { Gate, Hierarchy, Network } from './types.js';
+import type { Gate, Guide, Hierarchy, Network } from './types.js';
 import { UpwardSearch } from './upward-search.js';
 import { Weights } from './weights.js';
+
+/** Covers the rounding of weights and bounds. */
+const ROUNDING = 1 + 1e-6;
+/** With fewer arcs to relax, a first pass takes more time than it saves. */
+const LEAST_GUIDED_WORK = 200_000;
+
+export interface QueryOptions {
+  /** Routes that cost this much are not sought. */
+  readonly limit?: number;
+  /** Finds every way upward that could be part of a cheaper route, for `lastReach`. It takes a little longer. */
+  readonly isThorough?: boolean;
+  /** Toward the ends, and from the starts. They hold for the present network. */
+  readonly guides?: () => readonly Guide[] | undefined;
+}
 
 export interface HierarchyPath {
   /** From the start's node to the end's, each joined to the next by an arc. Free arcs may make it loop. */
@@ -46,28 +60,34 @@ export class HierarchySearch {
     return this.forward.labels.byteLength + this.backward.labels.byteLength;
   }
 
-  /**
-   * The cost of the cheapest route from any start to any end, with those gates' own costs. A thorough query finds every
-   * way upward that costs less than the route, for `lastReach`, and takes a little longer.
-   */
-  cost(starts: readonly Gate[], ends: readonly Gate[], isThorough = false): number {
+  /** The cost of the cheapest route from any start to any end, with those gates' own costs. */
+  cost(
+    starts: readonly Gate[],
+    ends: readonly Gate[],
+    { limit = Infinity, isThorough = false, guides }: QueryOptions = {},
+  ): number {
     const { forward, backward } = this;
     forward.begin(starts);
     backward.begin(ends);
-    this.best = Infinity;
+    this.best = limit;
+    const guided = forward.work + backward.work >= LEAST_GUIDED_WORK ? guides?.() : undefined;
+    if (guided) this.scout(guided);
+    // The labels of a first pass may yet fall, so its route has to be found again.
+    const bound = Math.min(limit, this.best * ROUNDING + Number.MIN_VALUE);
+    this.best = bound;
     let ahead = 0;
     let behind = 0;
     while (ahead < forward.visited.length && behind < backward.visited.length) {
       const gap = forward.visited[ahead] - backward.visited[behind];
-      if (gap < 0) forward.relax(ahead++, this.best);
-      else if (gap > 0) backward.relax(behind++, this.best);
+      if (gap < 0) forward.relax(ahead++, this.best * ROUNDING);
+      else if (gap > 0) backward.relax(behind++, this.best * ROUNDING);
       else this.relaxBoth(ahead++, behind++, isThorough);
     }
     if (isThorough) {
-      forward.finish(ahead, this.best);
-      backward.finish(behind, this.best);
+      forward.finish(ahead, this.best * ROUNDING);
+      backward.finish(behind, this.best * ROUNDING);
     }
-    return this.best;
+    return this.best < bound ? this.best : Infinity;
   }
 
   /**
@@ -99,13 +119,24 @@ export class HierarchySearch {
     return new Reach(this.fronts, backward ? this.backward : this.forward);
   }
 
+  /** Finds some route, by whose cost the guides rule out most rows. */
+  private scout([onward, back]: readonly Guide[]): void {
+    const { forward, backward } = this;
+    for (let ahead = 0, behind = 0; ahead < forward.visited.length || behind < backward.visited.length; ) {
+      const gap = (forward.visited[ahead] ?? Infinity) - (backward.visited[behind] ?? Infinity);
+      if (gap === 0) this.meet(ahead, behind);
+      if (gap <= 0) forward.scout(ahead++, onward, this.best);
+      if (gap >= 0) backward.scout(behind++, back, this.best);
+    }
+  }
+
   /** The labels that came from below give a first bound, which spares most rows of most shared fronts. */
   private relaxBoth(ahead: number, behind: number, isThorough: boolean): void {
     const { forward, backward } = this;
     this.meet(ahead, behind);
     const prunes = !isThorough && this.best < Infinity;
-    forward.relax(ahead, prunes ? this.best - backward.floorAt(behind) : this.best);
-    backward.relax(behind, prunes ? this.best - forward.floorAt(ahead) : this.best);
+    forward.relax(ahead, prunes ? this.best - backward.leastAt(behind) : this.best, this.best * ROUNDING);
+    backward.relax(behind, prunes ? this.best - forward.leastAt(ahead) : this.best, this.best * ROUNDING);
     this.meet(ahead, behind);
   }
 

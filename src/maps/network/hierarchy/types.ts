@@ -29,6 +29,12 @@ export interface Gate {
   readonly cost: number;
 }
 
+/** Knows what the way between a node and the other end of a trip costs at least. */
+export interface Guide {
+  /** Writes that for each node, from `offset` on. */
+  bound(nodes: Int32Array, bounds: Float64Array, offset: number): void;
+}
+
 /** The ends of an arc, in its direction. */
 export interface Arc {
   readonly from: number;

@@ -1,12 +1,15 @@
 import { giveWay } from '../../../core/give-way.js';
 import { type Fronts, NONE } from './fronts.js';
-import type { Gate } from './types.js';
+import type { Gate, Guide } from './types.js';
 import type { Weights } from './weights.js';
 
 /** Rows are relaxed this many at a time, which saves loads and stores. More would not fit in registers. */
 const BATCH = 6;
 /** Until its code is compiled, a front with this many arcs takes long enough for frames to notice. */
 const MANY_ARCS = 10_000;
+
+/** In a smaller front, relaxing a row takes less time than finding out whether it is of use. */
+const LEAST_GUIDED_SIZE = 64;
 
 /** An arc that a search took, in the front that stores it. */
 export interface Hop {
@@ -27,6 +30,14 @@ export class UpwardSearch {
   labels: Float64Array = new Float64Array(0);
   /** How many rows it has relaxed. */
   expansions = 0;
+  /** How many arcs its fronts have, roughly. */
+  work = 0;
+  /** Beside each label: what the rest of the trip costs at least. */
+  private rests: Float64Array = new Float64Array(0);
+  /** For each stage, whether `scout` has left nothing for `relax` to do. */
+  private readonly isFinal: boolean[] = [];
+  /** From this stage on, all the gates lie below. */
+  private trunk = 0;
   private gates: readonly Gate[] = [];
   private readonly fronts: Fronts;
   private readonly values: Float32Array | Float64Array;
@@ -47,14 +58,22 @@ export class UpwardSearch {
     const { fronts, offsets } = this;
     const known = gates.filter(({ node }) => fronts.has(node));
     this.gates = gates;
-    this.expansions = 0;
+    this.expansions = this.work = 0;
     this.visited = fronts.withAncestors(known.map(({ node }) => fronts.ownerOf(node)));
     let length = 0;
     for (let stage = 0; stage < this.visited.length; stage++) {
       offsets[stage] = length;
       length += fronts.size(this.visited[stage]);
+      this.work += fronts.owned(this.visited[stage]) * fronts.size(this.visited[stage]);
+      this.isFinal[stage] = false;
     }
-    if (length > this.labels.length) this.labels = new Float64Array(2 * length);
+    const highest = known.reduce((most, { node }) => Math.max(most, fronts.ownerOf(node)), 0);
+    let common = this.visited[0] ?? NONE;
+    while (common !== NONE && common < highest) common = fronts.parent(common);
+    this.trunk = common === NONE ? Infinity : this.stageOf(common);
+    if (length > this.labels.length)
+      [this.labels, this.rests] = [0, 1].map(() => new Float64Array(2 * length));
+    this.rests.fill(0, 0, length);
     this.labels.fill(Infinity, 0, length);
     for (const { node, cost } of known) {
       const front = fronts.ownerOf(node);
@@ -63,9 +82,39 @@ export class UpwardSearch {
     }
   }
 
-  /** Makes a stage's labels final and hands them up. Ways that cost `limit` or more may be left out. */
-  relax(stage: number, limit: number): void {
-    const { fronts, labels, values, starts, costs } = this;
+  /** A quick pass before `relax`, which goes on from only the most promising row in each part of a large front. */
+  scout(stage: number, guide: Guide, limit: number): void {
+    const { fronts, labels, rests, starts, costs } = this;
+    const front = this.visited[stage];
+    const offset = this.offsets[stage];
+    const owned = fronts.owned(front);
+    const size = fronts.size(front);
+    if (size < LEAST_GUIDED_SIZE) {
+      this.relax(stage, limit);
+      this.isFinal[stage] = stage === 0 || this.isFinal[stage - 1];
+      return;
+    }
+    if (this.leastLabel(stage) >= limit) return;
+    guide.bound(fronts.ownedNodes(front), rests, offset);
+    for (let part = 0, row = 0; part < BATCH; part++) {
+      let best = offset + Math.min(row, owned - 1);
+      for (const end = ((owned * (part + 1)) / BATCH) | 0; row < end; row++)
+        if (labels[offset + row] + rests[offset + row] < labels[best] + rests[best]) best = offset + row;
+      starts[part] = this.shift + fronts.rowStart(front, best - offset);
+      costs[part] = labels[best];
+    }
+    if (size === owned) return;
+    this.relaxBatch(offset, owned, size);
+    fronts.handUp(front, labels, offset, this.offsets[this.stageOf(fronts.parent(front))]);
+  }
+
+  /**
+   * Makes a stage's labels final and hands them up. Ways that cost `limit` or more may be left out, and so may those of
+   * trips that cost more than `tripLimit`.
+   */
+  relax(stage: number, limit: number, tripLimit: number = limit): void {
+    if (this.isFinal[stage]) return;
+    const { fronts, labels, rests, values, starts, costs } = this;
     const front = this.visited[stage];
     const offset = this.offsets[stage];
     const owned = fronts.owned(front);
@@ -78,7 +127,7 @@ export class UpwardSearch {
       for (let index = 0; index < batched; index++)
         label = Math.min(label, costs[index] + values[starts[index] + row]);
       labels[offset + row] = label;
-      if (label >= limit) continue;
+      if (label >= limit || label + rests[offset + row] > tripLimit) continue;
       this.expansions++;
       costs[batched] = label;
       starts[batched++] = start;
@@ -104,9 +153,12 @@ export class UpwardSearch {
   }
 
   /** No way that goes on from this stage costs less. */
-  floorAt(stage: number): number {
+  leastAt(stage: number): number {
     // With more gates, a way may join from a side branch higher up.
-    if (this.gates.length > 1) return 0;
+    return stage < this.trunk ? 0 : this.leastLabel(stage);
+  }
+
+  private leastLabel(stage: number): number {
     const { labels } = this;
     const end = this.offsets[stage] + this.fronts.size(this.visited[stage]);
     let least = Infinity;

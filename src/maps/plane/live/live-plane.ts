@@ -104,7 +104,7 @@ class LivePlane implements LiveMap<PlaneTypes> {
       settings,
       'a plane',
       ['auto', 'visibility', 'corners'],
-      ['size', 'turnCost', 'within', 'heuristic', 'profile'],
+      ['size', 'turnCost', 'within', 'inSight', 'heuristic', 'profile'],
     );
   }
 

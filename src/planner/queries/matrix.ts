@@ -7,10 +7,10 @@ import { writePlaces } from '../../jobs/trip.js';
 import { withoutDerived } from '../../maps/derivation.js';
 import { isPlainSearch, PLACE_NUMBERS } from '../../maps/query.js';
 import type { Settings } from '../../maps/settings.js';
+import { BatchWriter } from '../routes/trips.js';
 import type { Session } from '../session.js';
 import type { Version } from '../versions/map-store.js';
 import { Matrix } from './cost-matrix.js';
-import { BatchWriter } from './trips.js';
 
 const MOST_ENTRIES = 100_000_000;
 /** A row is at worst one flood of the map, which takes as long as about this many trips. */

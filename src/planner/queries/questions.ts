@@ -5,8 +5,8 @@ import { requireCapability } from '../../maps/capabilities.js';
 import { BASE_KEY } from '../../maps/derivation.js';
 import type { LiveMap } from '../../maps/map-kind.js';
 import type { MapTypes } from '../../maps/types.js';
+import { BatchWriter } from '../routes/trips.js';
 import type { Session } from '../session.js';
-import { BatchWriter } from './trips.js';
 
 const UNIT_FIELDS = ['profile', 'size'];
 
