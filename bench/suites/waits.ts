@@ -1,11 +1,10 @@
 import { setTimeout } from 'node:timers/promises';
-import { createPlanner, type Planner } from 'wayfleet';
-import { generate, randomCells, randomPoints } from 'wayfleet/generate';
+import { createPlanner, type GridMap, type Planner } from 'wayfleet';
+import { generate, randomCells } from 'wayfleet/generate';
 import { times } from '../../test/support/random.js';
-import { DATA } from '../support/inputs.js';
-import { median, type Row, timed } from '../support/measure.js';
+import { DATA, loadMovingAi, loadScenario } from '../support/inputs.js';
+import { median, printTable, type Row } from '../support/measure.js';
 import { preparedPlanner } from '../support/runs.js';
-import { type Level, rectangles } from './levels.js';
 
 const MOST_MS = 1500;
 
@@ -44,9 +43,10 @@ async function waitsBehind(
   };
 }
 
-export async function frameWaits({ map, trips }: Level): Promise<Row[]> {
+export async function run(): Promise<void> {
+  const { map } = await (DATA ? loadMovingAi<GridMap>('Berlin_0_512') : loadScenario<GridMap>('dungeon'));
   const side = DATA ? 2048 : 512;
-  const large = rectangles(side, side);
+  const large = generate('random', { size: side });
   const [corner, far] = times(2, randomCells(large));
   const wide = await createPlanner(large, { workers: 1, expectedTrips: 0 });
   const rows = [
@@ -59,7 +59,7 @@ export async function frameWaits({ map, trips }: Level): Promise<Row[]> {
   ];
   await wide.close();
   const planner = await preparedPlanner(map);
-  const places = trips.map(({ from }) => from);
+  const places = times(200, randomCells(map));
   for (const [name, turnCost] of [
     ['a matrix', 0],
     ['a matrix with `turnCost`', 1],
@@ -70,29 +70,5 @@ export async function frameWaits({ map, trips }: Level): Promise<Row[]> {
       ),
     );
   await planner.close();
-  return rows;
-}
-
-export async function planeEdit(): Promise<Row> {
-  const map = generate('obstacles', { size: DATA ? 4472 : 1000 });
-  const nextPoint = randomPoints(map);
-  const planner = await createPlanner(map, { workers: 1 });
-  const [buildMs] = await timed(() => planner.prepared());
-  const samples: number[] = [];
-  while (samples.length < 3) {
-    const [from, to, [x, y]] = times(3, nextPoint);
-    const [editMs] = await timed(() => {
-      planner.edit([{ add: { rect: [x, y, 10, 10] } }]);
-      return planner.route({ from, to });
-    });
-    samples.push(editMs);
-    await planner.prepared();
-  }
-  await planner.close();
-  return {
-    obstacles: map.toJSON().obstacles?.length ?? 0,
-    'build ms': buildMs,
-    'edit and route ms': median(samples),
-    '% of a build': (100 * median(samples)) / buildMs,
-  };
+  printTable('Waits on one worker, with about a millisecond of polling', rows);
 }
