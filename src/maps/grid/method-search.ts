@@ -27,6 +27,7 @@ export class MethodSearch {
   lackedIndex = false;
   private readonly context: SearchContext;
   private readonly movement: Movement;
+  private readonly hasTable: boolean;
   private readonly jumpSearch: JumpSearch | undefined;
   private readonly portalSearch: PortalSearch | undefined;
   private shared: { goal: number; search: BestFirst } | undefined;
@@ -41,11 +42,11 @@ export class MethodSearch {
     hierarchy: HierarchyRouter | undefined,
   ) {
     const { view } = context;
-    const hasTable = (indexIn(view, JUMP_INDEX) ?? staleIndexIn(view, JUMP_INDEX)) !== undefined;
+    this.hasTable = (indexIn(view, JUMP_INDEX) ?? staleIndexIn(view, JUMP_INDEX)) !== undefined;
     this.context = context;
     this.movement = movement;
     this.jumpSearch = view.facts.stagger ? undefined : new JumpSearch(context, movement);
-    this.jumpsPay = suitsJumps(view.facts) && (!view.facts.isCluttered || hasTable);
+    this.jumpsPay = suitsJumps(view.facts) && (!view.facts.isCluttered || this.hasTable);
     this.portalSearch = portalSearch;
     this.hierarchy = hierarchy;
   }
@@ -59,15 +60,19 @@ export class MethodSearch {
     sharing?: Query['sharing'],
   ): boolean {
     if (goals.length === 0) return false;
-    const isRunning =
-      sharing === 'if-running' && this.shared?.goal === goals[0] && this.shared.search.isIntact;
-    if (sharing === 'always' || isRunning) return this.searchFromGoal(start, goals[0]);
+    const running = this.shared?.goal === goals[0] && this.shared.search.isIntact;
+    const isKnown = sharing !== undefined && running && this.context.state.isSettled(start);
+    if (sharing === 'always' || isKnown) return this.searchFromGoal(start, goals[0]);
+    const mayShare = sharing === 'if-slow' || (sharing === 'if-running' && running);
     if (settings !== this.settings) this.methods = methodsFor(settings, this.context.view.facts);
     this.settings = settings;
     for (const method of this.methods) {
       // The few trips that a stale hierarchy cannot serve do not repay a backward search.
-      const isSlow = method === 'portals' || (method !== 'hierarchy' && !this.hierarchy);
-      if (sharing === 'if-slow' && isSlow) return this.searchFromGoal(start, goals[0]);
+      const isFast =
+        method === 'hierarchy' ||
+        (method !== 'portals' && this.hierarchy) ||
+        (method === 'jumps' && this.hasTable);
+      if (mayShare && !isFast) return this.searchFromGoal(start, goals[0]);
       const isFound = this.tryMethod(method, start, goals, settings, limit);
       if (isFound !== undefined) return isFound;
     }

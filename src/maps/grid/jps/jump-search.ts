@@ -8,9 +8,10 @@ import type { Movement } from '../arrays/movement.js';
 import { JUMP_INDEX } from '../indexes/definitions.js';
 import type { GridHeuristic } from '../search/heuristic.js';
 import type { SearchContext } from '../search/search-context.js';
+import { JumpGoals } from './jump-goals.js';
 import { writeJumpPath } from './jump-path.js';
 import { JumpScanner } from './jump-scanner.js';
-import { GoalJumps, type JumpSource, StaleJumps, TableJumps } from './jump-sources.js';
+import { type JumpSource, StaleJumps, TableJumps } from './jump-sources.js';
 import { packingOf } from './jump-table.js';
 
 const { DELTA_X, DELTA_Y, lowestBit, STEP_LENGTHS, STRAIGHT } = geometry;
@@ -37,12 +38,10 @@ export class JumpSearch {
   private readonly state: SearchState;
   private readonly heuristic: GridHeuristic;
   private readonly rules: JumpRules;
-  private readonly mapJumps: JumpSource;
-  private readonly mapTable: Int16Array | undefined;
-  private goalJumps: GoalJumps | undefined;
-  /** The jumps of the present search. Where there is a `table`, reading it spares the call. */
-  private source: JumpSource;
-  private table: Int16Array | undefined;
+  private readonly goals: JumpGoals;
+  /** Where there is a `table`, reading it spares the call. */
+  private readonly source: JumpSource;
+  private readonly table: Int16Array | undefined;
   private readonly packing: number;
   private readonly steps: Uint8Array;
   private readonly offsets: Int32Array;
@@ -50,10 +49,6 @@ export class JumpSearch {
   private readonly costMask: number;
   private readonly uniform: Uint8Array;
   private readonly uniformMask: number;
-  /** With several goals, this is `NONE` and lies off the grid. */
-  private goal = 0;
-  private goalX = 0;
-  private goalY = 0;
   private expanding = 0;
   /** The cell, x and y of each node to which the last expansion found a cheaper way. */
   private found: Int32Array = new Int32Array(12);
@@ -68,10 +63,11 @@ export class JumpSearch {
     this.heuristic = context.heuristic;
     this.rules = JumpRules.of(facts.moves, facts.corners);
     this.packing = packingOf(facts.moves);
-    this.table = this.mapTable = indexIn(view, JUMP_INDEX)?.jumps;
+    this.goals = new JumpGoals(layout);
+    this.table = indexIn(view, JUMP_INDEX)?.jumps;
     const scanner = new JumpScanner(layout, this.rules, arrays);
     const stale = staleIndexIn(view, JUMP_INDEX);
-    this.source = this.mapJumps = this.table
+    this.source = this.table
       ? new TableJumps(this.table, this.packing)
       : stale
         ? new StaleJumps(layout, new TableJumps(stale.data.jumps, this.packing), scanner, stale.changes)
@@ -88,16 +84,18 @@ export class JumpSearch {
   run(start: number, goals: readonly number[], limit: number = Infinity): boolean {
     const { state, heuristic } = this;
     const { layout, view } = this.context;
-    this.aim(goals);
+    this.goals.aim(goals);
     state.begin(USUAL_DETOUR * STRAIGHT * view.facts.usualCost);
     state.improve(start, 0, NONE);
     for (let cell = start; cell !== NONE; cell = state.queue.pop()) {
       if (!state.settle(cell)) continue;
-      if (this.isGoal(cell)) {
+      const y = layout.yOf(cell);
+      const x = cell - layout.cellAt(0, y);
+      if (this.goals.has(x, y)) {
         writeJumpPath(this.context, this.movement, cell);
         return true;
       }
-      if (!this.followFrom(cell, layout.xOf(cell), layout.yOf(cell))) break;
+      if (!this.followFrom(cell, x, y)) break;
       for (let index = 0; index < this.foundLength; index += 3) {
         const { found } = this;
         const next = found[index];
@@ -106,27 +104,6 @@ export class JumpSearch {
       }
     }
     return false;
-  }
-
-  private aim(goals: readonly number[]): void {
-    const { layout } = this.context;
-    if (goals.length === 1) {
-      this.goal = goals[0];
-      this.goalX = layout.xOf(this.goal);
-      this.goalY = layout.yOf(this.goal);
-      this.table = this.mapTable;
-      this.source = this.mapJumps;
-      return;
-    }
-    this.goalJumps ??= new GoalJumps(layout, this.mapJumps);
-    this.goalJumps.aim(goals);
-    this.goal = this.goalX = this.goalY = NONE;
-    this.table = undefined;
-    this.source = this.goalJumps;
-  }
-
-  private isGoal(cell: number): boolean {
-    return cell === this.goal || (this.goal === NONE && (this.goalJumps as GoalJumps).has(cell));
   }
 
   /**
@@ -142,9 +119,9 @@ export class JumpSearch {
       if (this.foundLength === 3) this.followCorridor();
       const { found } = this;
       cell = found[0];
-      if (this.foundLength !== 3 || this.isGoal(cell) || followed === LONGEST_CHAIN) return true;
       x = found[1];
       y = found[2];
+      if (this.foundLength !== 3 || followed === LONGEST_CHAIN || this.goals.has(x, y)) return true;
     }
     return false;
   }
@@ -159,8 +136,7 @@ export class JumpSearch {
     if (state.parentOf(cell) < 0) return;
     let direction = state.parentOf(cell) & 7;
     let cost = state.costOf(cell);
-    while (x !== this.goalX && y !== this.goalY && this.uniform[cell & this.uniformMask] !== 0) {
-      if (this.isGoal(cell)) break;
+    while (!this.goals.isInLine(x, y) && this.uniform[cell & this.uniformMask] !== 0) {
       const onward = rules.successors(direction, steps[cell], steps[cell - offsets[direction]]);
       direction = lowestBit(onward);
       const isLoneRay = onward !== 0 && onward === ((1 << direction) & rules.rays);
@@ -193,12 +169,13 @@ export class JumpSearch {
     this.foundLength = 0;
     if (this.uniform[cell & this.uniformMask] === 0)
       directions = this.leaveNonUniformCell(cell, x, y, directions);
+    const isInLine = this.goals.isInLine(x, y);
     for (let rays = directions & rules.rays; rays !== 0; rays &= rays - 1) {
       const direction = lowestBit(rays);
       const jump = table
         ? table[((cell << 3) | direction) >> this.packing]
         : this.source.ray(cell, x, y, direction);
-      if (jump > 0 || x === this.goalX || y === this.goalY) this.ray(cell, x, y, direction, jump, 0);
+      this.ray(cell, x, y, direction, isInLine ? this.goals.cutRay(x, y, direction, jump) : jump, 0);
     }
     for (let sweeps = directions & rules.sweeps; sweeps !== 0; sweeps &= sweeps - 1)
       this.sweep(cell, x, y, lowestBit(sweeps));
@@ -232,24 +209,27 @@ export class JumpSearch {
   }
 
   private sweep(origin: number, originX: number, originY: number, direction: number): void {
-    const { rules, steps, table, source } = this;
+    const { rules, steps, table, source, goals } = this;
     const offset = this.offsets[direction];
     const deltaX = DELTA_X[direction];
     const deltaY = DELTA_Y[direction];
     const left = (direction - rules.branch) & 7;
     const right = (direction + rules.branch) & 7;
-    // After this many steps the sweep is in line with the goal, and any ray may lead to it.
-    const across = Math.imul(this.goalX - originX, deltaX);
-    const alignedAt = deltaY === 0 ? across : Math.min(across, Math.imul(this.goalY - originY, deltaY));
-    const strayAt =
-      this.goal === NONE ? (this.goalJumps as GoalJumps).stepsPast(originX, originY, direction) : alignedAt;
+    // The steps from `firstInBox` to `lastInBox` cross the columns or rows of the goals, and any ray may lead to one.
+    let firstInBox = deltaX > 0 ? goals.left - originX : originX - goals.right;
+    let lastInBox = deltaX > 0 ? goals.right - originX : originX - goals.left;
+    if (deltaY !== 0) {
+      firstInBox = Math.min(firstInBox, deltaY > 0 ? goals.top - originY : originY - goals.bottom);
+      lastInBox = Math.min(lastInBox, deltaY > 0 ? goals.bottom - originY : originY - goals.top);
+    }
     for (let cell = origin, x = originX, y = originY, taken = 0, strays = 0; ; ) {
       const jump = table
         ? table[((cell << 3) | direction) >> this.packing]
         : source.sweep(cell, x, y, direction);
-      const toAligned = alignedAt - taken;
-      const isAligned = toAligned > 0 && toAligned <= Math.abs(jump);
-      const stride = isAligned ? toAligned : jump;
+      const first = Math.max(firstInBox - taken, 1);
+      const last = Math.min(lastInBox - taken, Math.abs(jump));
+      const toLine = first <= last ? goals.firstInLine(x, y, direction, first, last) : 0;
+      const stride = toLine > 0 ? toLine : jump;
       if (stride <= 0) return;
       taken += stride;
       cell += Math.imul(stride, offset);
@@ -257,7 +237,7 @@ export class JumpSearch {
       y += Math.imul(stride, deltaY);
       const length = taken * STEP_LENGTHS[direction];
       if (
-        this.isGoal(cell) ||
+        (toLine > 0 && goals.has(x, y)) ||
         this.uniform[cell & this.uniformMask] === 0 ||
         (rules.cutsCorners && rules.forced(direction, steps[cell], steps[cell - offset]) !== 0)
       ) {
@@ -265,32 +245,25 @@ export class JumpSearch {
         return;
       }
       // Among scattered walls a sweep passes many rays, so one that leads away waits in the queue to go on.
-      if (taken > strayAt && ++strays > MOST_STRAY_RAYS) {
+      if (taken > lastInBox && ++strays > MOST_STRAY_RAYS) {
         this.reach(cell, x, y, direction, length);
         return;
       }
       const leftJump = table ? table[((cell << 3) | left) >> this.packing] : source.ray(cell, x, y, left);
       const rightJump = table ? table[((cell << 3) | right) >> this.packing] : source.ray(cell, x, y, right);
-      if (leftJump > 0 || isAligned) this.ray(cell, x, y, left, leftJump, length);
-      if (rightJump > 0 || isAligned) this.ray(cell, x, y, right, rightJump, length);
+      this.ray(cell, x, y, left, toLine > 0 ? goals.cutRay(x, y, left, leftJump) : leftJump, length);
+      this.ray(cell, x, y, right, toLine > 0 ? goals.cutRay(x, y, right, rightJump) : rightJump, length);
     }
   }
 
-  /** Queues the end of a jump, or the goal if that comes first. `swept` is the length up to `cell`. */
-  private ray(cell: number, x: number, y: number, direction: number, jump: number, swept: number): void {
-    const deltaX = DELTA_X[direction];
-    const deltaY = DELTA_Y[direction];
-    let stride = jump;
-    if (deltaX === 0 ? x === this.goalX : y === this.goalY) {
-      const toGoal = Math.imul(this.goalX - x, deltaX) + Math.imul(this.goalY - y, deltaY);
-      if (toGoal > 0 && toGoal <= Math.abs(jump)) stride = toGoal;
-    }
+  /** Queues the end of a jump, if it has one. `swept` is the length up to `cell`. */
+  private ray(cell: number, x: number, y: number, direction: number, stride: number, swept: number): void {
     if (stride <= 0) return;
     const end = cell + Math.imul(stride, this.offsets[direction]);
     this.reach(
       end,
-      x + Math.imul(stride, deltaX),
-      y + Math.imul(stride, deltaY),
+      x + Math.imul(stride, DELTA_X[direction]),
+      y + Math.imul(stride, DELTA_Y[direction]),
       direction,
       swept + stride * STRAIGHT,
     );

@@ -1,7 +1,7 @@
 import { Heap } from '../../../core/structures/heap.js';
 import { squared } from '../../exact-math.js';
 import { CLUSTER_SIDE, CLUSTER_STEP } from '../arrays/clusters.js';
-import { type Box, covers } from '../arrays/geometry.js';
+import { type Box, covers, type Layout } from '../arrays/geometry.js';
 import { NO_REGION } from './cluster-regions.js';
 import type { Region } from './islands.js';
 import { type Ground, RegionMap } from './region-map.js';
@@ -70,22 +70,24 @@ export class Connectivity {
       margin *= 2
     ) {
       closest.cells = [];
-      isWhole = true;
-      for (const box of boxes) {
-        const window = layout.around(box, Math.min(margin, Math.floor(Math.sqrt(closest.gap))));
-        isWhole &&= covers(layout.around(box, margin), layout.whole);
-        for (let top = window.top; top <= window.bottom; top = nextClusterAfter(top)) {
-          for (let left = window.left; left <= window.right; left = nextClusterAfter(left)) {
-            const { labels, regions } = map.regionsOf(clustering.clusterAt(left, top));
-            const isReached = regions.map((region) => !from || this.leads(from, region));
-            if (!isReached.includes(true)) continue;
-            for (let y = top; y <= window.bottom && y < nextClusterAfter(top); y++) {
-              for (let x = left; x <= window.right && x < nextClusterAfter(left); x++) {
-                const label = labels[(x % CLUSTER_STEP) + CLUSTER_SIDE * (y % CLUSTER_STEP)];
-                const gap = label !== NO_REGION && isReached[label] ? layout.gapTo(box, x, y) : Infinity;
-                if (gap < closest.gap) Object.assign(closest, { cells: [], gap });
-                if (gap === closest.gap && gap < Infinity) closest.cells.push(layout.cellAt(x, y));
-              }
+      isWhole = boxes.every((box) => covers(layout.around(box, margin), layout.whole));
+      for (const { box, part, gap } of partsAround(layout, boxes, margin)) {
+        if (gap > closest.gap) break;
+        const { labels, regions } = map.regionsOf(clustering.clusterAt(part.left, part.top));
+        const isReached = regions.map((region) => !from || this.leads(from, region));
+        if (!isReached.includes(true)) continue;
+        const middle = Math.min(Math.max(box.left, part.left), part.right);
+        for (let y = part.top; y <= part.bottom; y++) {
+          // The gap only grows on either side of the middle.
+          for (let step = -1; step <= 1; step += 2) {
+            for (let x = step < 0 ? middle : middle + 1; x >= part.left && x <= part.right; x += step) {
+              const label = labels[(x % CLUSTER_STEP) + CLUSTER_SIDE * (y % CLUSTER_STEP)];
+              if (label === NO_REGION || !isReached[label]) continue;
+              const gap = layout.gapTo(box, x, y);
+              if (gap > closest.gap) break;
+              if (gap < closest.gap) closest.cells.length = 0;
+              closest.gap = gap;
+              closest.cells.push(layout.cellAt(x, y));
             }
           }
         }
@@ -161,6 +163,29 @@ export class Connectivity {
     queue.push(found.push(region) - 1, across * across + down * down);
     return region.seenForward === region.seenBackward;
   }
+}
+
+/** The cells within a margin of each box, cut into clusters. No cell of a part is closer than its `gap`, the least first. */
+function partsAround(
+  layout: Layout,
+  boxes: readonly Box[],
+  margin: number,
+): { box: Box; part: Box; gap: number }[] {
+  const parts = [];
+  for (const box of boxes) {
+    const window = layout.around(box, margin);
+    for (let top = window.top; top <= window.bottom; top = nextClusterAfter(top)) {
+      for (let left = window.left; left <= window.right; left = nextClusterAfter(left)) {
+        const right = Math.min(window.right, nextClusterAfter(left) - 1);
+        const bottom = Math.min(window.bottom, nextClusterAfter(top) - 1);
+        const across = Math.max(left - box.right, box.left - right, 0);
+        const down = Math.max(top - box.bottom, box.top - bottom, 0);
+        const gap = layout.stagger ? squared(Math.max(across, down)) : squared(across) + squared(down);
+        parts.push({ box, part: { left, top, right, bottom }, gap });
+      }
+    }
+  }
+  return parts.sort((first, second) => first.gap - second.gap);
 }
 
 function nextClusterAfter(coordinate: number): number {

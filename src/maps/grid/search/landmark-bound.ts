@@ -44,8 +44,10 @@ export class LandmarkBound {
       const values = copy === 0 ? this.nearness : table.copies;
       const first = copy === 0 ? LANDMARKS * row : copy + LANDMARKS * (row & PAGE_MASK);
       for (let landmark = 0; landmark < LANDMARKS; landmark++) {
-        least[landmark] = Math.min(least[landmark], (values[first + landmark] + extra) | 0);
-        most[landmark] = Math.max(most[landmark], (values[first + landmark] - extra) | 0);
+        const under = (values[first | landmark] + extra - least[landmark]) | 0;
+        const over = (most[landmark] - values[first | landmark] + extra) | 0;
+        least[landmark] += under & (under >> 31);
+        most[landmark] -= over & (over >> 31);
       }
     }
     for (let landmark = 0; landmark < LANDMARKS; landmark++) {

@@ -8,7 +8,7 @@ const { bitOf, directionOf, EAST, magnitude, NORTH, SOUTH, WEST } = geometry;
 const { BY_LINK, pointX, pointY } = gridPath;
 
 /** A point that cannot be reached in a straight line may hide later ones that can. */
-const MISSES_TO_ALLOW = 2;
+const LOOKAHEAD = 2;
 const MOST_PASSES = 2;
 /** Lets a straight segment replace steps that cost the same, but for rounding. */
 const ROUNDING = 1 + 1e-12;
@@ -64,19 +64,22 @@ export class Smoother {
       const from = points[anchor] | 0;
       let farthest = anchor + 1;
       let best = costs[farthest];
-      let soFar = best;
-      const last = points[farthest] & BY_LINK ? farthest : length - 1;
-      for (
-        let index = farthest + 1;
-        index <= last && index <= farthest + MISSES_TO_ALLOW && (points[index] & BY_LINK) === 0;
-        index++
-      ) {
-        soFar += costs[index];
-        if (++this.lines % LINES_PER_PAUSE === 0) giveWay();
-        this.measureLine(from, points[index] | 0, soFar * ROUNDING);
-        if (this.lineCost > soFar * ROUNDING) continue;
-        farthest = index;
-        best = soFar = this.lineCost;
+      for (let tried = farthest; (points[farthest] & BY_LINK) === 0 && tried < farthest + LOOKAHEAD; ) {
+        let last = farthest;
+        let soFar = best;
+        while (last < farthest + LOOKAHEAD && last + 1 < length && (points[last + 1] & BY_LINK) === 0)
+          soFar += costs[++last];
+        // The farthest first, since that may spare the others.
+        let index = last;
+        for (; index > tried; soFar -= costs[index--]) {
+          if (++this.lines % LINES_PER_PAUSE === 0) giveWay();
+          // What stops a line mostly lies near its new end.
+          if (this.barred.length > 0) this.measureLine(from, points[index] | 0, soFar * ROUNDING);
+          else this.measureLine(points[index] | 0, from, soFar * ROUNDING);
+          if (this.lineCost <= soFar * ROUNDING) break;
+        }
+        if (index === tried) break;
+        [farthest, best, tried] = [index, this.lineCost, last];
       }
       points[kept] = points[farthest];
       costs[kept] = best;
