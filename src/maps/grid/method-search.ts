@@ -8,6 +8,7 @@ import type { HierarchyRouter } from './hierarchy/hierarchy-router.js';
 import { JUMP_INDEX } from './indexes/definitions.js';
 import { type Method, methodsFor } from './indexes/methods.js';
 import { JumpSearch } from './jps/jump-search.js';
+import { PlainJumpSearch } from './jps/plain-jump-search.js';
 import type { PortalSearch } from './portals/portal-search.js';
 import { BestFirst, goalTest, measureOf } from './search/best-first.js';
 import type { SearchContext } from './search/search-context.js';
@@ -29,6 +30,7 @@ export class MethodSearch {
   private readonly movement: Movement;
   private readonly hasTable: boolean;
   private readonly jumpSearch: JumpSearch | undefined;
+  private readonly plainSearch: PlainJumpSearch | undefined;
   private readonly portalSearch: PortalSearch | undefined;
   private shared: { goal: number; search: BestFirst } | undefined;
   /** The trips of a batch mostly have the same settings. */
@@ -46,6 +48,7 @@ export class MethodSearch {
     this.context = context;
     this.movement = movement;
     this.jumpSearch = view.facts.stagger ? undefined : new JumpSearch(context, movement);
+    this.plainSearch = PlainJumpSearch.of(context, movement);
     this.jumpsPay = suitsJumps(view.facts) && (!view.facts.isCluttered || this.hasTable);
     this.portalSearch = portalSearch;
     this.hierarchy = hierarchy;
@@ -99,7 +102,8 @@ export class MethodSearch {
     context.heuristic.aim(goals, isBlind(settings) ? 'zero' : settings.heuristic);
     // An estimate that overshoots says nothing of the limit.
     const most = context.heuristic.isAdmissible ? limit : Infinity;
-    if (method === 'jumps') return this.jumpSearch?.run(start, goals, most);
+    if (method === 'jumps')
+      return ((!settings.heuristic && this.plainSearch) || this.jumpSearch)?.run(start, goals, most);
     if (method === 'portals') return portalSearch?.run(start, goals, most);
     if (method === 'turning')
       return new TurningSearch(context, movement, settings.turnCost, goals).run(start, most);

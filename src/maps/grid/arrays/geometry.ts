@@ -36,6 +36,14 @@ export function magnitude(value: number): number {
   return ((value ^ (value >> 31)) - (value >> 31)) | 0;
 }
 
+export function lesser(first: number, second: number): number {
+  return (second + ((first - second) & ((first - second) >> 31))) | 0;
+}
+
+export function greater(first: number, second: number): number {
+  return (first - ((first - second) & ((first - second) >> 31))) | 0;
+}
+
 /** Likewise for `Math.sign`. */
 export function signOf(value: number): number {
   return (value >> 31) - ((0 - value) >> 31);

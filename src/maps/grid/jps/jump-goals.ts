@@ -1,22 +1,18 @@
 import { doubled } from '../../../core/arrays.js';
 import * as geometry from '../arrays/geometry.js';
+import * as gridPath from '../model/grid-path.js';
 
-const { DELTA_X, DELTA_Y } = geometry;
+const { DELTA_X, DELTA_Y, greater, lesser } = geometry;
+const { pointX, pointY } = gridPath;
 
 const X = 0;
 const Y = 1;
 /** Added to an axis: where the next goal with the same value on that axis is, or 0. */
 const NEXT = 2;
 const ENTRY = 4;
-const FAR = 2 ** 30 - 1;
 
 /** The goals of a jump search, listed by column and by row, so that jumps can stop at them. */
 export class JumpGoals {
-  /** The box around the goals. */
-  left = 0;
-  top = 0;
-  right = 0;
-  bottom = 0;
   private readonly layout: geometry.Layout;
   /** Where each line's list begins in `entries`, or 0. */
   private readonly columns: Int32Array;
@@ -37,8 +33,6 @@ export class JumpGoals {
     this.end = ENTRY * (goals.length + 1);
     while (this.entries.length < this.end) this.entries = doubled(this.entries);
     const { entries } = this;
-    this.left = this.top = FAR;
-    this.right = this.bottom = 0;
     for (let index = 0, entry = ENTRY; index < goals.length; index++, entry += ENTRY) {
       const y = layout.yOf(goals[index]);
       const x = goals[index] - layout.cellAt(0, y);
@@ -47,26 +41,24 @@ export class JumpGoals {
       entries[entry + NEXT + X] = columns[x];
       entries[entry + NEXT + Y] = rows[y];
       columns[x] = rows[y] = entry;
-      if (x < this.left) this.left = x;
-      if (x > this.right) this.right = x;
-      if (y < this.top) this.top = y;
-      if (y > this.bottom) this.bottom = y;
     }
   }
 
-  isInLine(x: number, y: number): boolean {
-    return (this.columns[x] | this.rows[y]) !== 0;
+  isInLine(point: number): boolean {
+    return (this.columns[pointX(point)] | this.rows[pointY(point)]) !== 0;
   }
 
-  has(x: number, y: number): boolean {
+  has(point: number): boolean {
     const { entries } = this;
-    let entry = this.rows[y];
-    while (entry !== 0 && entries[entry + X] !== x) entry = entries[entry + NEXT + Y];
+    let entry = this.rows[pointY(point)];
+    while (entry !== 0 && entries[entry + X] !== pointX(point)) entry = entries[entry + NEXT + Y];
     return entry !== 0;
   }
 
   /** A straight jump, cut short at the first goal that it passes. */
-  cutRay(x: number, y: number, direction: number, jump: number): number {
+  cutRay(point: number, direction: number, jump: number): number {
+    const x = pointX(point);
+    const y = pointY(point);
     const { entries } = this;
     const along = DELTA_Y[direction] === 0 ? X : Y;
     const place = along === X ? x : y;
@@ -80,12 +72,14 @@ export class JumpGoals {
     return cut;
   }
 
-  /** The first step of a sweep, from `first` to `last`, that is in line with a goal. 0 if none is. */
-  firstInLine(x: number, y: number, direction: number, first: number, last: number): number {
+  /** The first step of a sweep, from `first` to `last` and within `reach`, that is in line with a goal. 0 if none is. */
+  firstInLine(point: number, direction: number, first: number, last: number, reach: number): number {
+    const x = pointX(point);
+    const y = pointY(point);
     const { columns, rows } = this;
     const deltaX = DELTA_X[direction];
     const deltaY = DELTA_Y[direction];
-    for (let step = first; step <= last; step++)
+    for (let step = greater(first, 1), most = lesser(last, reach); step <= most; step++)
       if (columns[x + step * deltaX] !== 0 || (deltaY !== 0 && rows[y + step * deltaY] !== 0)) return step;
     return 0;
   }

@@ -2,7 +2,10 @@ import type { Layout } from '../arrays/geometry.js';
 import { costMask, type GridArrays } from '../arrays/grid-data.js';
 import type { JumpRules } from '../arrays/jump-rules.js';
 import { ScanLines } from '../arrays/scan-lines.js';
+import * as gridPath from '../model/grid-path.js';
 import type { JumpSource } from './jump-sources.js';
+
+const { pointX, pointY } = gridPath;
 
 /** Works out from the scan bitmaps what the jump table would hold, for a map that has no table. */
 export class JumpScanner implements JumpSource {
@@ -24,14 +27,14 @@ export class JumpScanner implements JumpSource {
     this.uniform = uniform;
   }
 
-  ray(cell: number, x: number, y: number, direction: number): number {
+  ray(cell: number, point: number, direction: number): number {
     const { steps } = this;
     if (((steps[cell] >> direction) & 1) === 0) return 0;
-    const distance = distanceToStop(this.stops, this.lines.bitAt(direction, x, y));
+    const distance = distanceToStop(this.stops, this.lines.bitAt(direction, pointX(point), pointY(point)));
     return this.open[cell + distance * this.offsets[direction]] === 0 ? 1 - distance : distance;
   }
 
-  sweep(origin: number, x: number, y: number, direction: number): number {
+  sweep(origin: number, point: number, direction: number): number {
     const { steps, stops, open, uniform, offsets, lines, rules } = this;
     const uniformMask = costMask(uniform);
     const left = (direction - rules.branch) & 7;
@@ -42,8 +45,8 @@ export class JumpScanner implements JumpSource {
     const leftStride = lines.bitsPerStep(left, direction);
     const rightStride = lines.bitsPerStep(right, direction);
     const { cutsCorners } = rules;
-    let leftBit = lines.bitAt(left, x, y);
-    let rightBit = lines.bitAt(right, x, y);
+    let leftBit = lines.bitAt(left, pointX(point), pointY(point));
+    let rightBit = lines.bitAt(right, pointX(point), pointY(point));
     let taken = 0;
     for (let cell = origin; ((steps[cell] >> direction) & 1) !== 0; ) {
       cell = (cell + offset) | 0;

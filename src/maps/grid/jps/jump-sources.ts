@@ -2,14 +2,16 @@ import type { CostChange } from '../../index-definition.js';
 import type { Layout } from '../arrays/geometry.js';
 import * as geometry from '../arrays/geometry.js';
 import { changedCell } from '../arrays/grid-data.js';
+import * as gridPath from '../model/grid-path.js';
 import { CHANGE_REACH } from './jump-table.js';
 
 const { DELTA_X, DELTA_Y } = geometry;
+const { pointX, pointY } = gridPath;
 
 /** Gives jumps as a `JumpTable` holds them. A sweep may also stop short, since the search then goes on from there. */
 export interface JumpSource {
-  ray(cell: number, x: number, y: number, direction: number): number;
-  sweep(cell: number, x: number, y: number, direction: number): number;
+  ray(cell: number, point: number, direction: number): number;
+  sweep(cell: number, point: number, direction: number): number;
 }
 
 /** A number for each row and column, which is 0 unless the line is marked. */
@@ -39,32 +41,22 @@ class MarkedLines {
   }
 }
 
-export class TableJumps implements JumpSource {
-  private readonly table: Int16Array;
-  private readonly packing: number;
-
-  constructor(table: Int16Array, packing: number) {
-    this.table = table;
-    this.packing = packing;
-  }
-
-  ray(cell: number, _x: number, _y: number, direction: number): number {
-    return this.table[((cell << 3) | direction) >> this.packing];
-  }
-
-  sweep(cell: number, x: number, y: number, direction: number): number {
-    return this.ray(cell, x, y, direction);
-  }
-}
-
 /** Reads a table that awaits repair, and scans only the rows and columns that pass near a change. */
 export class StaleJumps implements JumpSource {
-  private readonly table: TableJumps;
+  private readonly table: Int16Array;
+  private readonly packing: number;
   private readonly scanner: JumpSource;
   private readonly changed: MarkedLines;
 
-  constructor(layout: Layout, table: TableJumps, scanner: JumpSource, changes: readonly CostChange[]) {
+  constructor(
+    layout: Layout,
+    table: Int16Array,
+    packing: number,
+    scanner: JumpSource,
+    changes: readonly CostChange[],
+  ) {
     this.table = table;
+    this.packing = packing;
     this.scanner = scanner;
     this.changed = new MarkedLines(layout);
     for (const cell of changes.map(changedCell)) {
@@ -74,16 +66,18 @@ export class StaleJumps implements JumpSource {
     }
   }
 
-  ray(cell: number, x: number, y: number, direction: number): number {
-    return this.changed.along(x, y, direction) === 0
-      ? this.table.ray(cell, x, y, direction)
-      : this.scanner.ray(cell, x, y, direction);
+  ray(cell: number, point: number, direction: number): number {
+    return this.changed.along(pointX(point), pointY(point), direction) === 0
+      ? this.table[((cell << 3) | direction) >> this.packing]
+      : this.scanner.ray(cell, point, direction);
   }
 
-  sweep(cell: number, x: number, y: number, direction: number): number {
+  sweep(cell: number, point: number, direction: number): number {
     const { changed } = this;
+    const x = pointX(point);
+    const y = pointY(point);
     return changed.rows[y] === 0 && changed.columns[x] === 0
-      ? changed.cut(x, y, direction, this.table.sweep(cell, x, y, direction))
-      : this.scanner.sweep(cell, x, y, direction);
+      ? changed.cut(x, y, direction, this.table[((cell << 3) | direction) >> this.packing])
+      : this.scanner.sweep(cell, point, direction);
   }
 }

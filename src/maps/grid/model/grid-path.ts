@@ -6,8 +6,8 @@ import type { Placement } from './placement.js';
 
 const { magnitude, signOf } = geometry;
 
-const X_BITS = 15;
-const COORDINATE = 2 ** X_BITS - 1;
+export const X_BITS = 15;
+export const X_MASK: number = 2 ** X_BITS - 1;
 /** Marks a point that is reached by a link. */
 export const BY_LINK: number = 2 ** (2 * X_BITS);
 
@@ -16,12 +16,17 @@ export function packPoint(x: number, y: number): number {
   return (y << X_BITS) | x;
 }
 
+/** What a step in each direction adds to a packed point. */
+export const POINT_OFFSETS: Int32Array = geometry.DELTA_X.map(
+  (deltaX, direction) => deltaX + (geometry.DELTA_Y[direction] << X_BITS),
+);
+
 export function pointX(point: number): number {
-  return point & COORDINATE;
+  return point & X_MASK;
 }
 
 export function pointY(point: number): number {
-  return (point >> X_BITS) & COORDINATE;
+  return (point >> X_BITS) & X_MASK;
 }
 
 /** Writes the cells after x, y from `length` on, and returns the new length. Most segments need no `Line`. */

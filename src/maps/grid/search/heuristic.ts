@@ -7,6 +7,8 @@ import type { LandmarkTable } from '../indexes/landmark-table.js';
 import { LandmarkBound } from './landmark-bound.js';
 import { ShortcutBound } from './shortcut-bound.js';
 
+export type CentredBox = Readonly<Record<'middleX' | 'middleY' | 'radiusX' | 'radiusY', number>>;
+
 /**
  * The cost still to go, in the units of `STEP_LENGTHS` times cell costs. It measures to the box around the
  * goals, so that many goals cost no more than one. If it is admissible it is also consistent.
@@ -16,12 +18,18 @@ export class GridHeuristic {
   isAdmissible = true;
   /** The box around the goals. */
   readonly box = { left: 0, top: 0, right: 0, bottom: 0 };
+  /** Its middle, and the way from there to its sides. On doubles, `Math.abs` and `Math.max` need no branches. */
+  middleX = 0.5;
+  middleY = 0.5;
+  radiusX = 0.5;
+  radiusY = 0.5;
   private readonly layout: Layout;
   private readonly view: GridView;
   /** `null` until the first search, since a stale table takes some work. */
   private table: LandmarkTable | undefined | null = null;
   private mapBound: LandmarkBound | undefined = undefined;
-  private bound: LandmarkBound | undefined = undefined;
+  /** Set while the estimate uses landmarks. */
+  bound: LandmarkBound | undefined = undefined;
   private readonly tilt: number;
   private readonly costs: Float64Array;
   private readonly costMask: number;
@@ -76,6 +84,10 @@ export class GridHeuristic {
       box.bottom = Math.max(box.bottom, y);
       this.goalCost = Math.min(this.goalCost, this.costs[goals[index] & this.costMask]);
     }
+    this.radiusX = (box.right - box.left) / 2;
+    this.radiusY = (box.bottom - box.top) / 2;
+    this.middleX = box.left + this.radiusX;
+    this.middleY = box.top + this.radiusY;
     // Until these three are set, `at` gives the direct way, which is what a link's exit needs.
     this.bound = this.shortcuts = undefined;
     this.byLink = Infinity;
@@ -104,9 +116,9 @@ export class GridHeuristic {
   }
 
   private measure(cell: number, x: number, y: number): void {
-    const { box, bound, shortcuts } = this;
-    const across = Math.max(box.left - x, x - box.right, 0);
-    const down = Math.max(box.top - y, y - box.bottom, 0);
+    const { bound, shortcuts } = this;
+    const across = Math.max(Math.abs(x - this.middleX) - this.radiusX, 0);
+    const down = Math.max(Math.abs(y - this.middleY) - this.radiusY, 0);
     const direct =
       this.curve === undefined
         ? this.perLongSide * Math.max(across, down) + this.perShortSide * Math.min(across, down)

@@ -17,8 +17,8 @@ export class LandmarkBound {
   /** The table's private pages, if it has any. */
   private readonly pages: Int32Array | undefined;
   /** For each landmark, the middle of the goals' box and the distance from there to its sides. */
-  private readonly middles: Int32Array = new Int32Array(LANDMARKS);
-  private readonly radii: Int32Array = new Int32Array(LANDMARKS);
+  readonly middles: Float64Array = new Float64Array(LANDMARKS);
+  readonly radii: Float64Array = new Float64Array(LANDMARKS);
   /** The most that the tilt can take off a way. */
   private readonly mostTilt: number;
   /** What was read ahead. It is stored, or the compiler would drop the reads. */
@@ -35,42 +35,36 @@ export class LandmarkBound {
   /** `onward` has what it costs to go on from each of the table's rows to the true goal. */
   aim(rows: readonly number[], onward?: readonly number[]): void {
     const { table, middles: least, radii: most } = this;
-    least.set(table.unfinishedFrom);
-    most.set(table.unfinishedTo);
+    for (let landmark = 0; landmark < LANDMARKS; landmark++) {
+      least[landmark] = table.unfinishedFrom[landmark];
+      most[landmark] = table.unfinishedTo[landmark];
+    }
     for (let index = 0; index < rows.length; index++) {
       const row = rows[index];
-      const extra = onward ? Math.min(onward[index] / this.unit, 2 ** 28) | 0 : 0;
+      const extra = onward ? Math.floor(onward[index] / this.unit) : 0;
       const copy = this.pages === undefined ? 0 : this.pages[row >> PAGE_SHIFT];
       const values = copy === 0 ? this.nearness : table.copies;
       const first = copy === 0 ? LANDMARKS * row : copy + LANDMARKS * (row & PAGE_MASK);
       for (let landmark = 0; landmark < LANDMARKS; landmark++) {
-        const under = (values[first | landmark] + extra - least[landmark]) | 0;
-        const over = (most[landmark] - values[first | landmark] + extra) | 0;
-        least[landmark] += under & (under >> 31);
-        most[landmark] -= over & (over >> 31);
+        least[landmark] = Math.min(least[landmark], values[first | landmark] + extra);
+        most[landmark] = Math.max(most[landmark], values[first | landmark] - extra);
       }
     }
     for (let landmark = 0; landmark < LANDMARKS; landmark++) {
-      least[landmark] += (most[landmark] - least[landmark]) >> 1;
+      least[landmark] = (least[landmark] + most[landmark]) / 2;
       most[landmark] -= least[landmark];
     }
   }
 
-  /** In `unit`s. `Math.abs` and `Math.max` are done by sign bits, since as branches they would be mispredicted. */
+  /** In `unit`s. On doubles, `Math.abs` and `Math.max` need no branches, which would be mispredicted. */
   gapAt(row: number): number {
     const { middles, radii } = this;
     const copy = this.pages === undefined ? 0 : this.pages[row >> PAGE_SHIFT];
     const values = copy === 0 ? this.nearness : this.table.copies;
     const start = copy === 0 ? LANDMARKS * row : copy + LANDMARKS * (row & PAGE_MASK);
     let bound = 0;
-    for (let landmark = 0; landmark < LANDMARKS; landmark += 2) {
-      const first = (values[start | landmark] - middles[landmark]) | 0;
-      const second = (values[start | landmark | 1] - middles[landmark | 1]) | 0;
-      const firstGap = ((first ^ (first >> 31)) - (first >> 31) - radii[landmark]) | 0;
-      const secondGap = ((second ^ (second >> 31)) - (second >> 31) - radii[landmark | 1]) | 0;
-      const gap = (firstGap - ((firstGap - secondGap) & ((firstGap - secondGap) >> 31))) | 0;
-      bound = (bound - ((bound - gap) & ((bound - gap) >> 31))) | 0;
-    }
+    for (let landmark = 0; landmark < LANDMARKS; landmark++)
+      bound = Math.max(bound, Math.abs(values[start | landmark] - middles[landmark]) - radii[landmark]);
     return bound;
   }
 
