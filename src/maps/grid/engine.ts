@@ -57,7 +57,7 @@ class GridEngine implements Engine {
   private readonly frontier: TurningFrontier = new TurningFrontier();
   private portals: Terrain.PortalScratch | undefined;
   private readonly repairs: BoundedCache<Repair>;
-  /** The engine whose search state this one uses. */
+  /** The engine whose search state and portals' labels this one uses. */
   private readonly owner: GridEngine;
 
   constructor(cacheBytes: number, source?: GridEngine) {
@@ -93,10 +93,10 @@ class GridEngine implements Engine {
       pathBuilder: new PathBuilder(layout, view),
       budget: new ExpansionBudget(),
     };
-    this.portals ??= terrain && new terrain.PortalScratch();
+    this.owner.portals ??= terrain && new terrain.PortalScratch();
     const router = new Router(
       context,
-      this.portals?.searchFor(context, this.repairs),
+      this.owner.portals?.searchFor(context, this.repairs),
       terrain?.hierarchyOf(context),
     );
     return {

@@ -37,7 +37,7 @@ import { World, type WorldChange, worldArraysOf } from './world/world.js';
 /** What a worker's queues usually hold between searches. */
 const QUEUE_BYTES = 200_000;
 /** What a worker's regions usually take for each cell. */
-const REGION_BYTES = 3;
+const REGION_BYTES = 2.25;
 /** A tree takes a whole cluster's room, however small the grid. */
 const FEWEST_CACHED_CELLS = 128 * 128;
 
@@ -88,7 +88,7 @@ class LiveGrid implements LiveMap<GridTypes> {
     this.world = new World(this.grid, map.own, placement);
     this.present = this.grid.facts();
     this.movement = new Movement(layout, this.grid.arrays, rules);
-    this.scratchBytes = (BYTES_PER_NODE + REGION_BYTES) * layout.cells + QUEUE_BYTES;
+    this.scratchBytes = Math.ceil((BYTES_PER_NODE + REGION_BYTES) * layout.cells) + QUEUE_BYTES;
     this.derivation = {
       scratchBytes: REGION_BYTES * layout.cells,
       // In time, layers make a worker repair every cluster.

@@ -29,8 +29,9 @@ export class MethodSearch {
   private readonly context: SearchContext;
   private readonly movement: Movement;
   private readonly hasTable: boolean;
-  private readonly jumpSearch: JumpSearch | undefined;
-  private readonly plainSearch: PlainJumpSearch | undefined;
+  /** Made on first use, since many versions see no such search. */
+  private jumpSearch: JumpSearch | undefined;
+  private plainSearch: PlainJumpSearch | undefined;
   private readonly portalSearch: PortalSearch | undefined;
   private shared: { goal: number; search: BestFirst } | undefined;
   /** The trips of a batch mostly have the same settings. */
@@ -47,8 +48,6 @@ export class MethodSearch {
     this.hasTable = (indexIn(view, JUMP_INDEX) ?? staleIndexIn(view, JUMP_INDEX)) !== undefined;
     this.context = context;
     this.movement = movement;
-    this.jumpSearch = view.facts.stagger ? undefined : new JumpSearch(context, movement);
-    this.plainSearch = PlainJumpSearch.of(context, movement);
     this.jumpsPay = suitsJumps(view.facts) && (!view.facts.isCluttered || this.hasTable);
     this.portalSearch = portalSearch;
     this.hierarchy = hierarchy;
@@ -102,8 +101,7 @@ export class MethodSearch {
     context.heuristic.aim(goals, isBlind(settings) ? 'zero' : settings.heuristic);
     // An estimate that overshoots says nothing of the limit.
     const most = context.heuristic.isAdmissible ? limit : Infinity;
-    if (method === 'jumps')
-      return ((!settings.heuristic && this.plainSearch) || this.jumpSearch)?.run(start, goals, most);
+    if (method === 'jumps') return this.jumpsFor(settings).run(start, goals, most);
     if (method === 'portals') return portalSearch?.run(start, goals, most);
     if (method === 'turning')
       return new TurningSearch(context, movement, settings.turnCost, goals).run(start, most);
@@ -111,6 +109,14 @@ export class MethodSearch {
     const end = search.advance(goalTest(goals), most);
     if (end >= 0) search.writePath(end);
     return end >= 0;
+  }
+
+  private jumpsFor({ heuristic }: Readonly<Settings>): JumpSearch | PlainJumpSearch {
+    const { context, movement } = this;
+    if (!this.jumpSearch) this.plainSearch ??= PlainJumpSearch.of(context, movement);
+    if (this.plainSearch && !heuristic) return this.plainSearch;
+    this.jumpSearch ??= new JumpSearch(context, movement);
+    return this.jumpSearch;
   }
 
   private isAnyNear(start: number, goals: readonly number[], steps: number): boolean {

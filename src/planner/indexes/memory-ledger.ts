@@ -1,6 +1,6 @@
 import { bytesOf } from '../../core/arrays.js';
 import type { IndexPlan } from '../../maps/index-definition.js';
-import type { LiveMap } from '../../maps/map-kind.js';
+import { type LiveMap, sharedArraysOf } from '../../maps/map-kind.js';
 import type { Snapshots } from '../../pool/snapshots.js';
 import type { IndexSlot } from './index-slot.js';
 import type { MapIndexes } from './map-indexes.js';
@@ -177,10 +177,12 @@ export class MemoryLedger {
   }
 
   /** A derived map is held twice, as the planner's is. Fixed shares must not depend on the number of workers. */
-  private derivedBytes({ fixed, arrays }: LiveMap): number {
+  private derivedBytes(map: LiveMap): number {
     const { workers, isDeterministic } = this.plan;
     const caches = this.cacheBytesOf(undefined);
     const perWorker = (caches < Infinity ? caches : 0) + (this.base.derivation?.scratchBytes ?? 0);
-    return bytesOf(fixed) + 2 * bytesOf(arrays) + (isDeterministic ? 0 : workers * perWorker);
+    return (
+      bytesOf(map.fixed) + 2 * bytesOf(sharedArraysOf(map)) + (isDeterministic ? 0 : workers * perWorker)
+    );
   }
 }

@@ -21,8 +21,8 @@ export type CellArrays = {
   stops: Int32Array;
   /** For each cluster, the last version that edited it. */
   editedAt: Int32Array;
-  /** Costs that no edit of a layer goes below, on which landmarks are measured. Empty until there is such an edit. */
-  baseCosts: Float64Array;
+  /** Costs that no edit of a layer goes below, on which landmarks are measured. Empty until a layer falls. */
+  baseCosts: Float32Array;
   /** For large units, `open` and `barred` as they are for a single cell, which is what stops sight. Else empty. */
   singleOpen: Uint8Array;
   singleBarred: Uint8Array;
@@ -75,7 +75,9 @@ export type GridView = MapView<GridFacts, GridArrays>;
 export function withBaseCosts(view: GridView): GridView {
   const { arrays, facts } = view;
   if (arrays.baseCosts.length === 0) return view;
-  return { ...view, arrays: { ...arrays, costs: arrays.baseCosts }, facts: { ...facts, uniformCost: 0 } };
+  // Landmarks only read them.
+  const costs = arrays.baseCosts as unknown as Float64Array;
+  return { ...view, arrays: { ...arrays, costs }, facts: { ...facts, uniformCost: 0 } };
 }
 
 /** Up to these shares of non-uniform cells, jump search beats the hierarchy, and A*. */

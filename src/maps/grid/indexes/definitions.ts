@@ -71,7 +71,7 @@ export const BORDER_LANDMARK_INDEX: IndexDefinition<Landmarks, Grid> = {
 };
 
 /** For each cell, on open ground. */
-export const PORTAL_BYTES = 11;
+export const PORTAL_BYTES = 9;
 
 /** No edit spoils it, since each worker measures the edited clusters again for itself. */
 export const PORTAL_INDEX: IndexDefinition<PortalGraph, Grid> = {

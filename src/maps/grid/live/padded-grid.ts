@@ -65,7 +65,7 @@ export class PaddedGrid {
       steps: new Uint8Array(layout.cells),
       stops,
       editedAt: new Int32Array(this.clustering.count),
-      baseCosts: new Float64Array(0),
+      baseCosts: new Float32Array(0),
       singleOpen: new Uint8Array(0),
       singleBarred: new Uint8Array(0),
       barred,

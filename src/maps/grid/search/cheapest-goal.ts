@@ -1,3 +1,4 @@
+import { squared } from '../../exact-math.js';
 import { STRAIGHT } from '../arrays/geometry.js';
 import type { CellTest, GoalRegion } from './goals.js';
 import type { SearchContext } from './search-context.js';
@@ -52,9 +53,8 @@ export function searchCheapestGoal(
   }
   seek(leaders.slice(0, 1));
   let rivals = leaders.slice(1);
-  for (let goal = 0; goal < gaps.length; goal++)
-    if (mayCostUnder(goal, limit) && !leaders.some((leader) => leader.goal === goal))
-      rivals.push(weigh(goal));
+  for (let goal = 0, most = squared(limit / rate + reach); goal < gaps.length; goal++)
+    if (!(gaps[goal] > most) && !leaders.some((leader) => leader.goal === goal)) rivals.push(weigh(goal));
   rivals = rivals.filter(({ bound }) => bound < limit).sort(byBound);
   if (rivals.length > MOST_SOUGHT_ALONE) seek(rivals);
   else for (const rival of rivals) seek([rival]);

@@ -52,8 +52,9 @@ export class FieldRepairer {
     const near = goals.filter((goal) =>
       edited.some((box) => gapBetweenBoxes(box, region.boundsOf(goal), 0) <= view.facts.unitSize),
     );
-    const suspects = this.query.inSight ? edited.concat(near.map((goal) => region.boundsOf(goal))) : edited;
-    yield* this.forEachCell(suspects, (cell) => this.isBroken(cell) && this.drop(cell));
+    const boxes = this.query.inSight ? edited.concat(near.map((goal) => region.boundsOf(goal))) : edited;
+    const suspects = yield* this.suspectsIn(boxes);
+    for (const cell of suspects) if (this.isBroken(cell)) this.drop(cell);
     for (let index = 0; index < changed.length; index++) {
       this.dropFollowers(changed[index]);
       if (pace.isDue()) yield;
@@ -64,7 +65,10 @@ export class FieldRepairer {
       this.relax(changed[index], false);
       if (pace.isDue()) yield;
     }
-    yield* this.forEachCell(edited, (cell) => this.relax(cell, false));
+    for (const cell of suspects) {
+      this.relax(cell, false);
+      if (pace.isDue()) yield;
+    }
     for (let cell = state.queue.pop(); cell !== NONE; cell = state.queue.pop()) {
       if (state.settle(cell)) this.relax(cell, true);
       if (pace.isDue()) yield;
@@ -95,14 +99,38 @@ export class FieldRepairer {
     return boxes;
   }
 
-  private *forEachCell(boxes: readonly geometry.Box[], visit: (cell: number) => unknown): Steps<void> {
+  private *suspectsIn(boxes: readonly geometry.Box[]): Steps<number[]> {
     const { layout } = this.context;
+    const suspects: number[] = [];
     for (const { left, top, right, bottom } of boxes) {
       for (let y = top; y <= bottom; y++) {
-        for (let cell = layout.cellAt(left, y), last = layout.cellAt(right, y); cell <= last; cell++)
-          visit(cell);
-        if (this.pace.isDue((right - left) >> 1)) yield;
+        this.addSuspects(layout.cellAt(left, y), layout.cellAt(right, y), suspects);
+        if (this.pace.isDue((right - left) >> 2)) yield;
       }
+    }
+    return suspects;
+  }
+
+  /** Passes over the cells whose old step is plainly still their best, as most near an edit are. */
+  private addSuspects(first: number, last: number, suspects: number[]): void {
+    const { movement, lengths } = this;
+    const { layout, view } = this.context;
+    const { costs } = view.arrays;
+    const { costs: old, nexts } = this.old;
+    const { backward } = this.query;
+    for (let cell = first, mask = costMask(costs); cell <= last; cell++) {
+      const next = layout.cellAt(pointX(nexts[cell]), pointY(nexts[cell]));
+      let isKept = old[cell] === Infinity;
+      let least = Infinity;
+      let legal = !movement.fits(cell) ? 0 : backward ? movement.stepsFrom(cell) : movement.stepsInto(cell);
+      for (; legal !== 0; legal &= legal - 1) {
+        const other = cell + layout.offsets[lowestBit(legal)];
+        const cost = old[other] + lengths[lowestBit(legal)] * costs[(backward ? other : cell) & mask];
+        if (other === next) isKept = cost <= old[cell];
+        least = Math.min(least, cost);
+      }
+      const isLinked = movement.hasLinks && movement.linksAt(cell, !backward).length > 0;
+      if (!isKept || isLinked || least < old[cell] * LEAST_GAIN) suspects.push(cell);
     }
   }
 

@@ -57,6 +57,7 @@ export class GoalRegion {
   /** Without `within`, the unit's own place must be on the goal. */
   private readonly arrivingSize: number;
   private readonly obstacles: Obstacles | undefined;
+  private latest: { key: number; gaps: Float64Array } | undefined;
 
   constructor(
     layout: Layout,
@@ -97,10 +98,22 @@ export class GoalRegion {
     return this.layout.gapTo(this.boxOf(goal, size), x, y);
   }
 
-  /** Likewise to each goal. */
-  gapsFrom(x: number, y: number): Float64Array {
-    const gaps = new Float64Array(this.count);
-    for (let goal = 0; goal < gaps.length; goal++) gaps[goal] = this.gapTo(goal, x, y);
+  /** Likewise to each goal. A set may have thousands, so this makes no boxes. */
+  gapsFrom(x: number, y: number, size: number = this.arrivingSize): Float64Array {
+    const { count } = this;
+    const { values, goals, hasAreas } = this.list;
+    const key = this.layout.cellAt(x, y) + this.layout.cells * size;
+    if (this.latest?.key === key) return this.latest.gaps;
+    const gaps = new Float64Array(count);
+    if (!this.layout.stagger) this.latest = { key, gaps };
+    if (this.layout.stagger) return gaps.map((_, goal) => this.gapTo(goal, x, y, size));
+    for (let goal = 0, place = goals; goal < count; goal++, place += PLACE_NUMBERS) {
+      const width = hasAreas ? values[place + PLACE_NUMBERS * count] : 1;
+      const height = hasAreas ? values[place + PLACE_NUMBERS * count + 1] : 1;
+      const across = Math.abs(values[place] + (width - size) / 2 - x) - (width + size - 2) / 2;
+      const down = Math.abs(values[place + 1] + (height - size) / 2 - y) - (height + size - 2) / 2;
+      gaps[goal] = (squared(across + Math.abs(across)) + squared(down + Math.abs(down))) / 4;
+    }
     return gaps;
   }
 
@@ -110,21 +123,20 @@ export class GoalRegion {
   }
 
   closestTo(x: number, y: number): number {
-    let [closest, least] = [0, Infinity];
-    for (let goal = 0; goal < this.count; goal++) {
-      const gap = this.gapTo(goal, x, y, this.size);
-      if (gap < least) [closest, least] = [goal, gap];
-    }
-    return closest;
+    return this.gapsFrom(x, y, this.size).reduce(
+      (closest, gap, goal, gaps) => (gap < gaps[closest] ? goal : closest),
+      0,
+    );
   }
 
   /** The closest goal at which a unit in that place has arrived. -1 if there is none. */
   arrivedAt(x: number, y: number): number {
-    let [closest, least] = [-1, Infinity];
-    for (let goal = 0; goal < this.count; goal++) {
-      const gap = this.gapTo(goal, x, y);
-      if (gap <= this.gap && gap < least && this.sees(goal, x, y)) [closest, least] = [goal, gap];
-    }
+    if (this.count === 1) return this.gapTo(0, x, y) <= this.gap && this.sees(0, x, y) ? 0 : -1;
+    const gaps = this.gapsFrom(x, y);
+    let closest = -1;
+    for (let goal = 0, most = this.gap; goal < gaps.length; goal++)
+      if (gaps[goal] <= most && (closest < 0 || gaps[goal] < gaps[closest]) && this.sees(goal, x, y))
+        closest = goal;
     return closest;
   }
 

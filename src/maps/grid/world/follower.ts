@@ -14,22 +14,19 @@ const MOST_COMPARED = 8;
  * Keeps a derived grid in step with the planner's. It reads each changed box again, and the grid writes only what
  * differs, so a change that means nothing to the profile spoils none of its indexes.
  *
- * Landmarks stay right while costs rise, but layers rise and fall all the time. So from the first edit of a layer on,
+ * Landmarks stay right while costs rise, but layers rise and fall all the time. So once a layer has fallen,
  * landmarks are measured on `baseCosts`, which no cost is below. A layer that undercuts a cell's base cost lowers it to
  * the cost without layers, which no layer can undercut again.
  */
 export class Follower {
   private readonly grid: PaddedGrid;
   private readonly lens: ProfileLens;
-  /** Whether the base costs are those without layers everywhere, as they are if the layers began at 0. */
-  private readonly areBaseCostsLayerFree: boolean;
   /** Where layers have changed since the grid was last used. */
   private readonly waiting: Box[] = [];
 
   constructor(grid: PaddedGrid, lens: ProfileLens) {
     this.grid = grid;
     this.lens = lens;
-    this.areBaseCostsLayerFree = !lens.seesLayers;
     if (lens.size === 1) return;
     grid.arrays.singleOpen = new Uint8Array(grid.layout.cells);
     grid.arrays.singleBarred = lens.source.barred.slice();
@@ -45,13 +42,13 @@ export class Follower {
     for (const change of changes)
       if (change.of === 'layer' && this.lens.weighs(change.layer))
         this.putOff(this.lens.placesOn(change.box));
-    if (this.waiting.length > 0 && !this.hasBaseCosts) this.copyBaseCosts(journal);
     for (const change of changes) if (change.of !== 'layer') this.followOne(change, journal);
   }
 
   /** False if nothing was waiting. */
   catchUp(journal: Journal): boolean {
     const boxes = this.waiting.splice(0);
+    if (!this.hasBaseCosts && boxes.some((box) => this.isCheaper(box))) this.copyBaseCosts(journal);
     for (const box of boxes) this.reprice(box, true, journal);
     return boxes.length > 0;
   }
@@ -98,18 +95,27 @@ export class Follower {
     this.grid.noteSight(box, journal);
   }
 
+  private isCheaper(box: Box): boolean {
+    const { grid } = this;
+    const [readRow, row] = [this.lens.costsIn(box), new Float64Array(sizeOf(box).width)];
+    for (let y = box.top; y <= box.bottom; y++) {
+      const first = grid.layout.cellAt(box.left, y);
+      readRow(y, row);
+      if (row.some((cost, column) => cost < grid.costOf(first + column))) return true;
+    }
+    return false;
+  }
+
   private copyBaseCosts(journal: Journal): void {
-    const { costs } = this.grid.arrays;
-    journal.replace(
-      'baseCosts',
-      costs.length > 1 ? costs.slice() : new Float64Array(this.grid.layout.cells).fill(1),
-    );
+    const baseCosts = new Float32Array(this.grid.layout.cells);
+    for (let cell = 0; cell < baseCosts.length; cell++) baseCosts[cell] = roundedDown(this.grid.costOf(cell));
+    journal.replace('baseCosts', baseCosts);
   }
 
   private reprice(box: Box, isLayer: boolean, journal: Journal): void {
     const { grid, lens, hasBaseCosts } = this;
     grid.writeCosts(box, lens.costsIn(box), journal, hasBaseCosts ? 'exact' : undefined);
-    if (hasBaseCosts && !(isLayer && this.areBaseCostsLayerFree)) this.updateBaseCosts(box, isLayer, journal);
+    if (hasBaseCosts) this.updateBaseCosts(box, isLayer, journal);
   }
 
   /** Resets the base costs in the box. A layer's edit does so only where it undercuts them. */
@@ -129,10 +135,11 @@ export class Follower {
       let isTouched = false;
       for (let cell = first; cell < end; cell++) {
         const before = baseCosts[cell];
-        if (isLayer ? grid.costOf(cell) >= before : withoutLayers[cell - first] === before) continue;
+        if (isLayer ? grid.costOf(cell) >= before : roundedDown(withoutLayers[cell - first]) === before)
+          continue;
         if (!isTouched) journal.touch('baseCosts', cell, end);
         isTouched = true;
-        baseCosts[cell] = withoutLayers[cell - first];
+        baseCosts[cell] = roundedDown(withoutLayers[cell - first]);
         if (open[cell] === 1) notes.add(cell, before, baseCosts[cell]);
       }
     }
@@ -156,6 +163,12 @@ export class Follower {
       },
     };
   }
+}
+
+/** To single precision. */
+function roundedDown(cost: number): number {
+  const nearest = Math.fround(cost);
+  return nearest <= cost ? nearest : Math.fround(cost * (1 - 2 ** -23));
 }
 
 function undercuts({ costs, baseCosts }: CellArrays, first: number, end: number): boolean {

@@ -47,11 +47,6 @@ export class ProfileLens {
     return this.weights.some(({ array }) => array === layerName(layer));
   }
 
-  /** Whether any layer that it weighs has ever had values. */
-  get seesLayers(): boolean {
-    return this.weights.some(({ array }) => this.source[array].length > 1);
-  }
-
   /** The places from which a unit covers a cell of the box. */
   placesOn(box: Box): Box {
     const { left, top } = this.layout.around(box, this.size - 1);
