@@ -140,19 +140,20 @@ export class PlaneRouter {
         const corners = mayBeShorter && start.region === spot.region ? search.run(start, spot) : undefined;
         if (!corners) continue;
         const path = [start.point];
-        for (const corner of corners.reverse())
-          extend(path, [userPoints[2 * corner], userPoints[2 * corner + 1]]);
+        for (let index = corners.length - 1; index >= 0; index--)
+          extend(path, [userPoints[2 * corners[index]], userPoints[2 * corners[index] + 1]]);
         extend(path, spot.point);
-        const cost = path.reduce(
-          (sum, point, index) => (index === 0 ? 0 : sum + distance(path[index - 1], point)),
-          0,
-        );
-        if (!best || cost < outcome.cost) [best, outcome.cost, outcome.goal] = [path, cost, goal];
+        let cost = 0;
+        for (let index = 1; index < path.length; index++) cost += distance(path[index - 1], path[index]);
+        if (best && cost >= outcome.cost) continue;
+        best = path;
+        outcome.cost = cost;
+        outcome.goal = goal;
       }
     }
-    for (const [x, y] of best ?? []) {
-      outcome.path.push(x);
-      outcome.path.push(y);
+    for (const point of best ?? []) {
+      outcome.path.push(point[0]);
+      outcome.path.push(point[1]);
     }
     return best !== undefined;
   }

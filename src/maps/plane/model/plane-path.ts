@@ -3,10 +3,10 @@ import type { Point } from './types.js';
 
 /** @internal */
 export function pointsOf(values: Float64Array, start: number, end: number): Point[] {
-  return Array.from({ length: (end - start) / 2 }, (_, index) => [
-    values[start + 2 * index],
-    values[start + 2 * index + 1],
-  ]);
+  const points: Point[] = [];
+  for (let position = start; position < end; position += 2)
+    points.push([values[position], values[position + 1]]);
+  return points;
 }
 
 /** A path on a plane. */
