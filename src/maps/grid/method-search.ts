@@ -63,7 +63,8 @@ export class MethodSearch {
   ): boolean {
     if (goals.length === 0) return false;
     const running = this.shared?.goal === goals[0] && this.shared.search.isIntact;
-    const isKnown = sharing !== undefined && running && this.context.state.isSettled(start);
+    // What this worker has searched so far is a matter of timing, and a deterministic planner never says `if-running`.
+    const isKnown = sharing === 'if-running' && running && this.context.state.isSettled(start);
     if (sharing === 'always' || isKnown) return this.searchFromGoal(start, goals[0]);
     const mayShare = sharing === 'if-slow' || (sharing === 'if-running' && running);
     if (settings !== this.settings) this.methods = methodsFor(settings, this.context.view.facts);
