@@ -1,4 +1,9 @@
+import { say } from './output/terminal.js';
+
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/** npx passes on a Ctrl-C that the terminal has already sent, so one that follows this soon is the same one. */
+const ECHO_MS = 200;
 
 let tidy: (() => Promise<void>) | undefined;
 let exiting: Promise<void> | undefined;
@@ -27,4 +32,20 @@ export function closeBeforeExit(close: () => Promise<void>): () => Promise<void>
     if (exiting) await new Promise(() => {});
     for (const signal of STOP_SIGNALS) process.off(signal, onSignal);
   };
+}
+
+/** A signal that the first Ctrl-C aborts, so that the command can finish with what it has. The second ends it at once. */
+export function interruption(note: string): AbortSignal {
+  const controller = new AbortController();
+  function onInterrupt(): void {
+    if (controller.signal.aborted) return;
+    say(note);
+    // With no listener, the next one ends the process even while this thread is busy.
+    setTimeout(() => process.off('SIGINT', onInterrupt), ECHO_MS).unref();
+    // A shell stops its script only if the command died of the signal.
+    process.once('exit', () => process.off('SIGINT', onInterrupt).kill(process.pid, 'SIGINT'));
+    controller.abort();
+  }
+  process.on('SIGINT', onInterrupt);
+  return controller.signal;
 }

@@ -2,11 +2,15 @@ import { checkFields, checkLimit, checkSignal, checkWhole, type Fields } from '.
 import { conflict } from '../core/errors.js';
 import type { StopRule } from '../solvers/budget.js';
 
+/** The key of the command line's own option: a signal that ends searches with their best plans, and begins no more. */
+export const WRAP_UP: unique symbol = Symbol('wrap up');
+
 export interface Limits {
   readonly timeLimitMs: number;
   readonly iterations: number;
   readonly seed: number;
   readonly signal: AbortSignal | undefined;
+  readonly wrapUp: AbortSignal | undefined;
   /** The options' other fields. */
   readonly fields: Fields;
 }
@@ -23,6 +27,7 @@ export function checkLimits(options: unknown, otherFields: readonly string[]): L
     iterations: iterations === undefined ? Infinity : checkWhole(iterations, 'iterations', 0),
     seed: checkWhole(seed, 'seed', 0, 2 ** 32),
     signal: checkSignal(signal),
+    wrapUp: (options as { [WRAP_UP]?: AbortSignal } | undefined)?.[WRAP_UP],
     fields,
   };
 }

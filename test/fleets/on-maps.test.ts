@@ -139,3 +139,34 @@ test('within works on a graph, and a plane refuses it', async () => {
     'stops[0]: within does not apply',
   );
 });
+
+test('where lengths do not bear on the plan, its rounds still have their distances', async () => {
+  // On a line there is one way between two nodes, and its length is the difference of their marks.
+  const markOf = (node) => node * (node + 3);
+  const nodes = times(31, (id) => ({ id }));
+  const edges = times(30, (from) => ({
+    from,
+    to: from + 1,
+    cost: 1,
+    length: markOf(from + 1) - markOf(from),
+  }));
+  const planner = await plannerFor(graph({ nodes, edges }));
+  const problem = {
+    vehicles: [{ start: 0, end: 0, count: 3, capacity: 12, breaks: [{ duration: 2, window: [5, 9] }] }],
+    stops: times(30, (index) => ({ id: index + 1, at: index + 1, demand: 1 })),
+  };
+  const limits = { iterations: 200 };
+  const heard = [];
+  const plan = await planner.tour(problem, limits);
+  const watched = await planner.tour(problem, { ...limits, onProgress: (better) => heard.push(better) });
+  const others = [
+    await planner.evaluate(problem, plan.rounds),
+    await planner.tour(problem, { ...limits, initial: plan, now: 12 }),
+  ];
+  expect(watched.rounds.map(({ stops }) => stops)).toEqual(plan.rounds.map(({ stops }) => stops));
+  expect(heard.length).toBeGreaterThan(0);
+  for (const { stops, distance } of [plan, watched, ...heard, ...others].flatMap(({ rounds }) => rounds)) {
+    const marks = [0, ...stops.flatMap(({ id, kind }) => (kind ? [] : markOf(id))), 0];
+    expect(distance).toBe(marks.slice(1).reduce((sum, mark, leg) => sum + Math.abs(mark - marks[leg]), 0));
+  }
+});

@@ -16,6 +16,7 @@ import { createPlanner } from '../../node.js';
 import type { PlannerOptions } from '../../planner/create-planner.js';
 import type { SolverOptions } from '../../planner/types.js';
 import { type BatchFlags, openBatches, queueOption } from '../batches.js';
+import { interruption } from '../early-exit.js';
 import { columnsByTable, readFleet, withFleet } from '../flags/fleet-file.js';
 import { addFleetFlags, type FleetFlags, runsByClock, withFleetFlags } from '../flags/fleet-flags.js';
 import {
@@ -116,9 +117,17 @@ async function findCircuit(
   graph: GraphMap,
   plannerOptions: PlannerOptions,
   options: SolverOptions,
-): Promise<PlanLine> {
+): Promise<PlanLine | undefined> {
   const planner = await createPlanner(graph, { ...plannerOptions, workers: 1, expectedTrips: 0 });
-  return planner.hamiltonian({ ...options, circuit: true }).finally(() => planner.close());
+  try {
+    return await planner.hamiltonian({ ...options, circuit: true });
+  } catch (error) {
+    // This search reports nothing before it ends.
+    if (options.signal?.aborted) return undefined;
+    throw error;
+  } finally {
+    await planner.close();
+  }
 }
 
 async function tour(paths: string[], flags: TourFlags): Promise<void> {
@@ -167,12 +176,23 @@ async function printPlans(paths: string[], flags: TourFlags): Promise<unknown[]>
   const hops = new LongHops(site?.map);
   let hasDrawn = false;
   let violations = 0;
+  let printed = 0;
+  // A queue's servers keep their plans to themselves until they are done, and a check has no search.
+  const wrapUp =
+    flags.queue === undefined && flags.check === undefined
+      ? interruption('stopped: finishing with the best plan so far. Press Ctrl-C again to end at once.')
+      : undefined;
   try {
-    const plans = work(batches, problems);
-    const solve = async (entry: Entry): Promise<Omit<Solved, 'entry'>> => {
+    const plans = work(batches, problems, wrapUp);
+    /** Nothing for a problem that Ctrl-C has left without a plan. */
+    const solve = async (entry: Entry): Promise<Omit<Solved, 'entry'> | undefined> => {
       const { name, path, graph, error, problem = {}, reading } = entry;
-      if (graph) return { line: await findCircuit(graph, plannerOptions, options) };
+      if (graph) {
+        const line = await findCircuit(graph, plannerOptions, { ...options, signal: wrapUp });
+        return line && { line };
+      }
       const plan: TourLine | undefined = error ? undefined : (await plans.next()).value;
+      if (!plan && !error) return undefined;
       if (plan && !plan.error) {
         hops.addPlan(plan);
         violations += plan.violations?.length ?? 0;
@@ -204,7 +224,10 @@ async function printPlans(paths: string[], flags: TourFlags): Promise<unknown[]>
       return { line: { error: messageOf(failure) } };
     };
     for (const [index, entry] of entries.entries()) {
-      const { line, itinerary } = await solve(entry);
+      const solved = await solve(entry);
+      if (!solved) continue;
+      const { line, itinerary } = solved;
+      printed++;
       await output.write(printer.line({ entry, itinerary, line: { name: entry.name, ...line, index } }));
       progress?.increment();
     }
@@ -216,8 +239,9 @@ async function printPlans(paths: string[], flags: TourFlags): Promise<unknown[]>
   }
   for (const note of notes) say(note);
   say(
-    `${countOf(entries.length - errors.length, 'problem')} ${flags.check ? 'checked' : 'solved'} in ${formatNumber((performance.now() - began) / 1000, 2)} s`,
+    `${countOf(printed - errors.length, 'problem')} ${flags.check ? 'checked' : 'solved'} in ${formatNumber((performance.now() - began) / 1000, 2)} s`,
   );
+  if (printed < entries.length) say(`${countOf(entries.length - printed, 'problem')} left without a plan`);
   if (flags.check || flags.now) say(countOf(violations, 'violation'));
   for (const line of roundingLines(problems)) say(line);
   for (const line of [...hops.lines(), ...(site?.creditLines() ?? [])]) say(line);

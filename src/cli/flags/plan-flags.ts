@@ -6,7 +6,9 @@ import { fileAt } from '../../formats/files.js';
 import type { ParsedProblem } from '../../formats/problems/entries.js';
 import { plansIn } from '../../formats/problems/plans.js';
 import { withEncoding } from '../../formats/source.js';
+import { WRAP_UP } from '../../planner/solver-options.js';
 import type { TourProblem } from '../../planner/tours/types.js';
+import type { SolverOptions } from '../../planner/types.js';
 import { parseNumber, type SolverFlags, solverOptionsOf, type TableFlags } from './options.js';
 
 export interface PlanFlags {
@@ -41,14 +43,20 @@ export function addPlanFlags(command: Command): Command {
 export async function tourWorkOf(
   entries: readonly ParsedProblem[],
   flags: PlanFlags & SolverFlags & TableFlags,
-): Promise<(batches: Batches, problems: TourProblem[]) => AsyncGenerator<TourLine>> {
+): Promise<
+  (batches: Batches, problems: TourProblem[], wrapUp: AbortSignal | undefined) => AsyncGenerator<TourLine>
+> {
   const { check, initial, now, stopped, changeCost } = flags;
-  const options = solverOptionsOf(flags);
+  const limits = solverOptionsOf(flags);
+  const optionsWith = (wrapUp: AbortSignal | undefined): SolverOptions => ({
+    ...limits,
+    ...(wrapUp && { [WRAP_UP]: wrapUp }),
+  });
   const path = check ?? initial;
   if (initial === undefined && changeCost !== undefined) throw inputError('--change-cost needs --initial');
   if (now === undefined && stopped) throw inputError('--stopped needs --now');
   if (path === undefined && now !== undefined) throw inputError('--now needs --initial or --check');
-  if (path === undefined) return (batches, problems) => batches.tours(problems, options);
+  if (path === undefined) return (batches, problems, wrapUp) => batches.tours(problems, optionsWith(wrapUp));
   const flag = check === undefined ? '--initial' : '--check';
   if (entries.some(({ graph }) => graph)) throw inputError(`${flag} does not apply to a Hamiltonian problem`);
   if (check === undefined && entries.length !== 1)
@@ -66,6 +74,6 @@ export async function tourWorkOf(
         problems.map((problem, index) => ({ problem, rounds: plans[index] })),
         day,
       );
-  return (batches, problems) =>
-    batches.tours(problems, { ...options, ...day, initial: { rounds: plans[0] }, changeCost });
+  return (batches, problems, wrapUp) =>
+    batches.tours(problems, { ...optionsWith(wrapUp), ...day, initial: { rounds: plans[0] }, changeCost });
 }

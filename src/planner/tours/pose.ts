@@ -13,7 +13,7 @@ import { type Replanning, roundsOf } from './replanning/options.js';
 import { isCutShort } from './replanning/progress.js';
 import { ifTimed } from './replanning/times.js';
 import { withTransfers } from './replanning/transfers.js';
-import { Site } from './site.js';
+import { mindsLengths, Site } from './site.js';
 import type { TourMaps } from './tour-maps.js';
 
 export interface TourRequest<Types extends MapTypes> {
@@ -47,12 +47,14 @@ export async function poseGiven<Types extends MapTypes>(
       maps && check(() => new Site(session, maps.versionFor(problem.fields.profile), problem, limits.signal));
     if (site?.hasLoosePlaces) await site.approach();
     check(() => site?.settle());
+    // The plans that a listener hears of have no legs to take their distances from.
+    const needsLengths = mindsLengths(problem.model) || limits.fields.onProgress !== undefined;
     return {
       problem,
       site,
       model: async () => ({
         ...problem.model,
-        ...(site ? await site.tables() : check(() => ownCosts(problem))),
+        ...(site ? await site.tables(needsLengths) : check(() => ownCosts(problem))),
       }),
       instead: pose,
     };

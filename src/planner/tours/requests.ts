@@ -112,15 +112,18 @@ export function streamTours<Types extends MapTypes>(
     const mostAtOnce = session.workers * (limits.timeLimitMs < Infinity ? 1 : PROBLEMS_PER_WORKER);
     const known = Array.isArray(problems) ? problems : undefined;
     const workers = Math.max(1, Math.floor(session.workers / (known?.length ?? Infinity)));
-    await withSolver({ session, limits, workers }, known, (solve) => solveAll(solve, mostAtOnce));
+    await withSolver({ session, limits, workers }, known, (solve) => solveAll(solve, mostAtOnce, limits));
   }
 
-  async function solveAll(solve: Solve<Types>, mostAtOnce: number): Promise<void> {
+  async function solveAll(solve: Solve<Types>, mostAtOnce: number, { wrapUp }: Limits): Promise<void> {
     const running = new Set<Promise<unknown>>();
+    let hasBegun = false;
     try {
       for await (const given of problems) {
         if (running.size >= mostAtOnce) await Promise.race(running);
         await channel.room();
+        if (wrapUp?.aborted && hasBegun) break;
+        hasBegun = true;
         const index = channel.reserve();
         const solving: Promise<unknown> = solve(given, index)
           .then(

@@ -2,7 +2,7 @@ import { NumberList } from '../../core/structures/number-list.js';
 import type { RouteOn } from '../../jobs/types.js';
 import { DEFAULT_SETTINGS, PLACE_NUMBERS } from '../../maps/query.js';
 import type { MapTypes } from '../../maps/types.js';
-import { RELOAD, type TourModel } from '../../solvers/vrp/model.js';
+import { RELOAD, type TourModel, uses } from '../../solvers/vrp/model.js';
 import { planMatrix } from '../queries/matrix.js';
 import { planBatch } from '../routes/submit.js';
 import { BatchWriter } from '../routes/trips.js';
@@ -16,6 +16,11 @@ import { asDriven, drivenLegsOf } from './replanning/driven-legs.js';
 import { betterSpots, distanceOf, firstSpots, type Router } from './spots.js';
 import type { Plan } from './types.js';
 
+/** Whether the choice of a plan depends on how long its legs are. */
+export function mindsLengths(model: Omit<TourModel, 'costs'>): boolean {
+  return uses(model, 'maxDistance', 'costPerLength');
+}
+
 /** A problem on a map: the spots from which its places are served, the costs between them, and its plan's legs. */
 export class Site<Types extends MapTypes> {
   readonly version: Version<Types>;
@@ -24,7 +29,7 @@ export class Site<Types extends MapTypes> {
   /** Whether any place has `within`. */
   readonly hasLoosePlaces: boolean;
   private spots: unknown[];
-  /** The table of distances, on a map with lengths. */
+  /** The table of distances, on a map with lengths. Without it, a plan's distances are those of its legs. */
   private lengths: Float64Array | undefined;
   /** How far the map has moved some spots. */
   private readonly hops: Map<number, number> = new Map();
@@ -84,7 +89,8 @@ export class Site<Types extends MapTypes> {
     }
   }
 
-  async tables(): Promise<Pick<TourModel, 'costs' | 'lengths'>> {
+  /** Distances take several times as long as costs alone. */
+  async tables(needsLengths: boolean): Promise<Pick<TourModel, 'costs' | 'lengths'>> {
     const { session, version, written, signal } = this;
     const { hasLengths = false } = version.store.map;
     const { costs, distances } = await planMatrix(session, version, {
@@ -92,7 +98,7 @@ export class Site<Types extends MapTypes> {
       targets: written,
       settings: DEFAULT_SETTINGS,
       signal,
-      wantsDistances: hasLengths,
+      wantsDistances: hasLengths && needsLengths,
     });
     const places = this.spots.length;
     this.lengths = distances;
@@ -102,6 +108,7 @@ export class Site<Types extends MapTypes> {
   /** The plan with its legs. The writer's table of costs follows any spots that move. */
   async plan(writer: PlanWriter, { exact, rounds }: Rounds): Promise<Plan<RouteOn<Types>>> {
     const { hops, hasLoosePlaces } = this;
+    const { hasLengths } = this.version.store.map;
     if (hasLoosePlaces) await Promise.all(rounds.map((round) => this.shorten(writer, round)));
     const legs = rounds.map((round) => {
       const passed = placesOfRound(this.problem.model, round);
@@ -115,6 +122,7 @@ export class Site<Types extends MapTypes> {
       if (from + to > 0 && 'path' in route)
         Object.assign(route, { path: tourPlaces?.withHops(route.path, from, to) });
     }
+    const distances = routes.map(distanceOf);
     for (const [index, given] of rounds
       .flatMap((round, own) => drivenLegsOf(round, legs[own].length))
       .entries()) {
@@ -122,11 +130,16 @@ export class Site<Types extends MapTypes> {
       if (!driven) continue;
       const cell = this.spots.length * ends[index][0] + ends[index][1];
       (writer.distances.table as Float64Array)[cell] = driven.cost;
-      if (this.lengths) this.lengths[cell] = driven.distance ?? driven.cost;
+      distances[index] = driven.distance ?? driven.cost;
+      if (this.lengths) this.lengths[cell] = distances[index];
       if ('path' in driven) routes[index] = driven as RouteOn<Types>;
     }
     const plan: Plan<RouteOn<Types>> = writer.plan({ exact: exact && !hasLoosePlaces, rounds });
-    for (const [index, round] of plan.rounds.entries()) round.legs = routes.splice(0, legs[index].length);
+    for (const [index, round] of plan.rounds.entries()) {
+      round.legs = routes.splice(0, legs[index].length);
+      const driven = distances.splice(0, legs[index].length).filter(Number.isFinite);
+      if (hasLengths && !this.lengths) round.distance = driven.reduce((sum, leg) => sum + leg, 0);
+    }
     return plan;
   }
 

@@ -1,4 +1,5 @@
 import { checking } from '../../core/errors.js';
+import { onAbort } from '../../core/signals.js';
 import type { TourParameters } from '../../jobs/tour.js';
 import type { RouteOn } from '../../jobs/types.js';
 import type { MapTypes } from '../../maps/types.js';
@@ -10,6 +11,7 @@ import { PlanWriter, type Rounds } from './plan.js';
 import { poseDay, poseGiven, type TourRequest } from './pose.js';
 import type { CheckedProblem } from './problem.js';
 import { checkDay, checkReplanning } from './replanning/options.js';
+import { mindsLengths } from './site.js';
 import { SmallRounds } from './small-rounds.js';
 import type { EvaluatedPlan, Plan } from './types.js';
 
@@ -38,7 +40,7 @@ export interface TourSolver<Types extends MapTypes> {
 /** A larger problem gets several independent searches, and the best of them wins. */
 const MOST_STOPS_FOR_ONE_SEARCH = 100;
 /** Without a time limit their number is fixed, so that the result does not depend on the workers. */
-const REPEATABLE_SEARCHES = 4;
+const REPEATABLE_SEARCHES = 2;
 const SEEDS_APART = 2 ** 33;
 /** Kept back from a time limit, to bring a solution home and turn it into a plan. */
 const STOPS_PLANNED_PER_MS = 1000;
@@ -98,9 +100,11 @@ async function solveProblem<Types extends MapTypes>(
   const writer = new PlanWriter(problem, model, day);
   const remainder = day?.remainder();
   const whole = (found: Solution): Rounds => (day ? { exact: false, rounds: day.join(found.rounds) } : found);
+  // Lengths that only a listener needs must not steer the search.
+  const { lengths, ...searched } = day?.model ?? model;
   const solution = await search(
     request,
-    { model: { ...(day?.model ?? model), costs }, remainder, rule },
+    { model: { ...searched, costs, ...(lengths && mindsLengths(model) && { lengths }) }, remainder, rule },
     onProgress && ((better) => onProgress(writer.plan(whole(better)))),
   );
   return site ? site.plan(writer, whole(solution)) : writer.plan(whole(solution));
@@ -130,16 +134,23 @@ function search(
   const isLarge = parameters.model.stops > MOST_STOPS_FOR_ONE_SEARCH;
   const searches = limits.timeLimitMs < Infinity ? workers : isLarge ? REPEATABLE_SEARCHES : 1;
   const solutions: Solution[] = [];
-  let reported: Solution | undefined;
-  return new Promise((resolve, reject) => {
+  let best: Solution | undefined;
+  let stopWatching: (() => void) | undefined;
+  return new Promise<Solution>((resolve, reject) => {
+    const wrapUp = (): void => {
+      if (!best) return;
+      resolve(best);
+      job.cancel(limits.wrapUp?.reason);
+    };
     const hear = (value: unknown): void => {
-      if (!onBetter || !isBetter(value as Solution, reported)) return;
-      reported = value as Solution;
+      if (!isBetter(value as Solution, best)) return;
+      best = value as Solution;
       try {
-        onBetter(reported);
+        onBetter?.(best);
       } catch (error) {
         job.cancel(error);
       }
+      if (limits.wrapUp?.aborted) wrapUp();
     };
     const job = session.open(
       { kind: 'tour', lane: 'batch', isLong: true, parameters, items: searches, signal: limits.signal },
@@ -151,12 +162,13 @@ function search(
         },
         onFailure: (_, error) => job.cancel(error),
         onDone: () =>
-          resolve(solutions.reduce((best, solution) => (isBetter(solution, best) ? solution : best))),
+          resolve(solutions.reduce((winner, solution) => (isBetter(solution, winner) ? solution : winner))),
         onCancel: reject,
       },
     );
     for (let item = 0; item < searches; item++)
       job.add(Float64Array.of(limits.seed + SEEDS_APART * item), 0, 1);
     job.seal();
-  });
+    stopWatching = onAbort(limits.wrapUp, wrapUp);
+  }).finally(() => stopWatching?.());
 }
