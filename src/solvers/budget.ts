@@ -21,6 +21,8 @@ export class Budget {
   mayGiveUp = false;
   private readonly rule: StopRule;
   private mostIterations: number;
+  private mostWork = Infinity;
+  private meter: { readonly work: number } = { work: 0 };
   private readonly progressMs: number;
   private readonly began: number = performance.now();
   private readonly allowedMs: number;
@@ -39,8 +41,19 @@ export class Budget {
   /** Begins the count anew for a search. With neither a count nor a deadline, it gets `usualIterations`. */
   restart(usualIterations: number): void {
     this.iterations = 0;
-    if (this.rule.iterations === Infinity && this.rule.deadline === Infinity)
-      this.mostIterations = usualIterations;
+    if (this.isOpenEnded) this.mostIterations = usualIterations;
+  }
+
+  /** The same for a search whose iterations differ in their work, which `meter` counts. */
+  restartByWork(usualWork: number, meter: { readonly work: number }): void {
+    this.restart(Infinity);
+    this.meter = meter;
+    if (this.isOpenEnded) this.mostWork = meter.work + usualWork;
+  }
+
+  /** Whether it is left to the solver when to stop. */
+  get isOpenEnded(): boolean {
+    return this.rule.iterations === Infinity && this.rule.deadline === Infinity;
   }
 
   /** Runs work that knows no clock, and looks at the clock between its steps. Nothing if it gives up. */
@@ -53,23 +66,26 @@ export class Budget {
     }
   }
 
-  /** About how many iterations there will be, if a millisecond holds so many. */
-  expectedIterations(perMs: number): number {
-    return Math.min(this.mostIterations, perMs * this.allowedMs);
-  }
-
   /** From 0 to 1. It reads the clock only if there is a deadline. */
   get shareSpent(): number {
-    return Math.max(this.iterations / this.mostIterations, (this.now - this.began) / this.allowedMs);
+    return Math.max(
+      this.iterations / this.mostIterations,
+      this.meter.work / this.mostWork,
+      (this.now - this.began) / this.allowedMs,
+    );
   }
 
   get isLate(): boolean {
     return this.now - this.began >= this.allowedMs;
   }
 
+  get isSpent(): boolean {
+    return this.isLate || this.iterations >= this.mostIterations || this.meter.work >= this.mostWork;
+  }
+
   /** Counts an iteration, or returns false if there is to be none. */
   spend(): boolean {
-    return !this.isLate && this.iterations++ < this.mostIterations;
+    return !this.isSpent && ++this.iterations > 0;
   }
 
   /** Also moves the budget's clock on. */

@@ -30,4 +30,5 @@ export type Rule =
   | 'maxDistance'
   | 'maxDuration'
   | 'break'
+  | 'unload'
   | 'shipment';

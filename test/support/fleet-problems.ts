@@ -108,6 +108,19 @@ export const FEATURES = {
         service: random.below(3),
       };
   },
+  unload(random, problem) {
+    FEATURES.pickup(random, problem);
+    FEATURES.reload(random, problem);
+    for (const { reload } of problem.vehicles) reload.last = true;
+  },
+  setup(random, problem) {
+    const calls = callsIn(problem);
+    for (const call of calls) {
+      call.setup = random.below(4);
+      if (random.below(3) === 0) call.at = random.pick(calls).at;
+    }
+    addWindows(random, problem);
+  },
 };
 
 /** The matrix is asymmetric and full of gaps, and detours pay. An end of a shipment counts as a stop. */

@@ -22,6 +22,7 @@ export function violationText({ rule, by }: Violation, measures: Measures): stri
     window: `It misses the time window${time}.`,
     shift: `It overruns its shift${time}.`,
     break: `A break is late or missing${time}.`,
+    unload: 'It ends without unloading its pickups.',
     skills: 'It lacks a skill that is needed.',
     unreachable: 'There is no way there.',
     shipment: 'A shipment lacks its other end, or is delivered before its pickup.',

@@ -44,7 +44,7 @@ export function checkProblem(given: unknown, mapUnit: CostUnit | undefined): Che
   const places: GivenPlace[] = [...calls];
   const { vehicles, vehicleIds } = checkVehicles(fields, reading, places);
   const isGeographic = fields.geographic === true || fields.metric === 'geographic';
-  const model = modelOf(calls, vehicles, {
+  const model = modelOf(calls, vehicles, places, {
     dimensions: reading.dimensions ?? 0,
     speed:
       durations === undefined ? speedOf(speed, mapUnit ?? (isGeographic ? 'metres' : undefined), reading) : 1,
@@ -70,7 +70,7 @@ export function withCalls(problem: CheckedProblem, added: readonly CheckedCall[]
     calls,
     vehicles,
     places,
-    model: modelOf(calls, vehicles, { dimensions, speed, balance }),
+    model: modelOf(calls, vehicles, places, { dimensions, speed, balance }),
   };
 }
 

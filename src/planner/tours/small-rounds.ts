@@ -23,7 +23,7 @@ interface Waiting extends Ticket {
 }
 
 /** These leave the best order as it is. */
-const SUPPORTED: readonly Feature[] = ['priorities', 'fixedCost', 'costPerDistance'];
+const SUPPORTED: readonly Feature[] = ['setups', 'priorities', 'fixedCost', 'costPerDistance'];
 /** Long enough for a batch to put many problems into one job. */
 const LINGER_MS = 50;
 

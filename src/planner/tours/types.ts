@@ -19,6 +19,8 @@ export interface Call<Place> {
   at: Place;
   /** On a map: it may be served from within this straight-line distance, such as a rack from its aisle. */
   within?: number | undefined;
+  /** Time that comes before its service, unless the vehicle has just served another stop at the same place. */
+  setup?: Time | undefined;
   /** How long a vehicle stays there. */
   service?: Time | undefined;
   /** Service begins between these times. */
@@ -75,6 +77,8 @@ export interface Reload<Place> {
   at?: Place | undefined;
   /** How long that takes. */
   service?: Time | undefined;
+  /** Whether it must unload its pickups there before it ends. */
+  last?: boolean | undefined;
 }
 
 /** A vehicle, or several that are alike. */

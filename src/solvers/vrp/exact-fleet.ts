@@ -188,7 +188,7 @@ function* bestRounds(
       if (delivered > room) continue;
       const leg = costs.between(before.stop, stop);
       const begins = rules.beginAt(stop, before.leaves + rules.timeOf(before.stop, stop, leg));
-      const leaves = rules.isTimed ? begins + rules.services[stop] : 0;
+      const leaves = rules.isTimed ? begins + rules.stayAt(vehicle, before.stop, stop) : 0;
       if (leg + begins === Infinity || begins > withSlack(rules.latest[stop]) || leaves > until) continue;
       const label = { stop, cost: before.cost + leg, leaves, delivered, before };
       if (hasDominance) keep(front, label, isNoLater);

@@ -26,12 +26,19 @@ export interface Fleet {
   readonly costPerTime?: number;
   /** By rising `closes`. */
   readonly breaks?: readonly Break[];
-  /** Its place is none of the stops. Shipments stay on board there. */
-  readonly reload?: { readonly place: number; readonly service: number };
+  readonly reload?: Reload;
   /** For each trip, what is on board beside the demands of its stops. A trip ends at a reload. */
   readonly stowed?: readonly (readonly number[] | undefined)[];
   /** For one vehicle that has left. `start` and `from` are then where and when it can go on. */
   readonly underWay?: UnderWay;
+}
+
+/** Its place is none of the stops. Shipments stay on board there. */
+export interface Reload {
+  readonly place: number;
+  readonly service: number;
+  /** Whether the vehicle must put its pickups down there before it ends. */
+  readonly last: boolean;
 }
 
 export interface UnderWay {
@@ -40,6 +47,8 @@ export interface UnderWay {
   readonly finish?: number | undefined;
   /** Whether it has left the place where it loads, so that a new demand must wait for a reload. */
   readonly isLoaded: boolean;
+  /** Whether it has collected any since its last reload. */
+  readonly hasPickups?: boolean;
 }
 
 /** What a vehicle has on board for a stop. A demand is delivered before the next reload, and a shipment at any time. */
@@ -78,6 +87,10 @@ export interface TourModel {
   /** What is unloaded: `dimensions` numbers for each stop. */
   readonly demands: Float64Array;
   readonly services: Float64Array;
+  /** Added to a stop's service, unless the vehicle is at its address already. */
+  readonly setups?: Float64Array;
+  /** Where stops share their address with other places: a number for each place, which is the same for those. */
+  readonly addresses?: Int32Array;
   /** Service begins between these times. */
   readonly earliest: Float64Array;
   readonly latest: Float64Array;
@@ -135,6 +148,8 @@ export type Feature = OptionalKeys<TourModel> | OptionalKeys<Fleet>;
 /** Whether a model makes use of each feature. The type asks for a line for every optional field. */
 const USES: Record<Feature, (model: Model) => boolean | undefined> = {
   durations: ({ durations }) => durations !== undefined,
+  setups: ({ setups }) => setups?.some(Boolean),
+  addresses: ({ addresses }) => addresses !== undefined,
   lengths: ({ lengths }) => lengths !== undefined,
   pickups: ({ pickups }) => pickups?.some((amount) => amount > 0),
   partners: ({ partners }) => partners?.some((partner) => partner >= 0),
@@ -168,7 +183,14 @@ export function usesOnly(model: Model, supported: readonly Feature[]): boolean {
 }
 
 /** With these, the cheapest order of all the stops is still one vehicle's best round. */
-export const ORDER_FEATURES: readonly Feature[] = ['lengths', 'priorities', 'fixedCost', 'costPerDistance'];
+export const ORDER_FEATURES: readonly Feature[] = [
+  'lengths',
+  'addresses',
+  'setups',
+  'priorities',
+  'fixedCost',
+  'costPerDistance',
+];
 
 /** Whether one vehicle can take all the stops in any order. */
 export function isOneRound(model: Model, stops: readonly number[]): boolean {

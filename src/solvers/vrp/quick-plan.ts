@@ -1,3 +1,4 @@
+import { Round } from './evaluator/round.js';
 import { hasDeadlines, hasOneVehicle, isBetter, type PlannedRound, RELOAD, type Solution } from './model.js';
 import type { Objective } from './objective.js';
 import { OpenRound } from './open-round.js';
@@ -57,11 +58,12 @@ function serveInOrder(objective: Objective, given: Int32Array, kept: readonly Pl
   const isRanked = levels > 1 || rules.model.prizes;
   const order = isRanked ? sortedBy(given, (stop) => objective.rankOf(stop)) : given;
   const rounds: OpenRound[] = [];
+  const trial = new Round(rules);
   const spare = vehicles.map(({ count }) => count);
   for (const { fleet } of kept) spare[fleet]--;
   const idle = vehicles
     .filter(({ fleet }) => spare[fleet] > 0)
-    .map((vehicle) => new OpenRound(rules, vehicle));
+    .map((vehicle) => new OpenRound(trial, vehicle));
   const newest: (OpenRound | undefined)[] = vehicles.map(() => undefined);
   const ableFor = indexBySkills(rules);
   let turn = 0;
@@ -82,7 +84,7 @@ function serveInOrder(objective: Objective, given: Int32Array, kept: readonly Pl
     const round = idle[chosen];
     newest[round.vehicle.fleet] = round;
     rounds.push(round);
-    if (--spare[round.vehicle.fleet] > 0) idle[chosen] = new OpenRound(rules, round.vehicle);
+    if (--spare[round.vehicle.fleet] > 0) idle[chosen] = new OpenRound(trial, round.vehicle);
     else idle.splice(chosen, 1);
     return round.takes(job, true);
   }

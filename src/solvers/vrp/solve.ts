@@ -4,6 +4,7 @@ import { Budget, type StopRule } from '../budget.js';
 import { Distances } from '../tsp/distances.js';
 import { orderExactly } from '../tsp/held-karp.js';
 import { searchRound } from '../tsp/round-search.js';
+import { gatherAddresses } from './addresses.js';
 import { Rules } from './evaluator/rules.js';
 import { canShareOutExactly, shareOutExactly, shareOutSparse } from './exact-fleet.js';
 import { infeasibilityFinder, mayHaveShortcuts } from './infeasibility.js';
@@ -48,7 +49,8 @@ export function* solveTour(model: TourModel, rule: StopRule, seed: number): Step
       : planAtOnce(objective, model.earlier ? hopeful : stops);
   budget.mayGiveUp = fallback !== undefined;
   const found = yield* search(objective, { stops, hopeful }, budget, new Random(seed));
-  return (found && (found.exact || !fallback || !isBetter(fallback, found)) ? found : fallback) as Solution;
+  const best = found && (found.exact || !fallback || !isBetter(fallback, found)) ? found : fallback;
+  return gatherAddresses(objective, best as Solution);
 }
 
 /** A legal plan, for when there is no time for a search's first one. */

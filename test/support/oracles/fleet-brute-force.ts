@@ -69,7 +69,7 @@ function roundsOf(problem, calls, vehicle) {
     for (const way of waiting[set]) {
       if (way.isBeaten) continue;
       const { left, peak, held } = way;
-      if (set > 0 && open.length === 0)
+      if (set > 0 && open.length === 0 && !(reload?.last && held > 0))
         drive(way, END, (rested, finish, distance) => {
           if (finish > Math.min(until, left + maxDuration, breaks[rested]?.window[1] ?? Infinity)) return;
           const round = {
@@ -87,6 +87,7 @@ function roundsOf(problem, calls, vehicle) {
       if (members.length >= maxStops) continue;
       for (let next = 0; next < calls.length; next++) {
         const { kind, skills, windows, service = 0, demand = 0, pickup = 0, amount } = calls[next];
+        const setup = places[way.place] === places[next] ? 0 : (calls[next].setup ?? 0);
         if ((set >> next) & 1 || (kind === 'delivery' && !((set >> (next - 1)) & 1))) continue;
         if (skills?.some((skill) => !vehicle.skills?.includes(skill))) continue;
         const holds = held + (kind === 'stop' ? pickup : kind === 'pickup' ? amount : -amount);
@@ -100,7 +101,7 @@ function roundsOf(problem, calls, vehicle) {
               next,
               rested,
               left,
-              begins + service,
+              begins + setup + service,
               distance,
               Math.max(peak + demand, holds),
               holds,

@@ -63,6 +63,7 @@ function checkRound(vehicle, round, known, travel) {
   };
   for (const { id, kind = 'stop', arrival, wait, departure } of round.stops) {
     let call = known.get(`${kind} ${id}`);
+    let setup = 0;
     if (kind === 'reload')
       call = { kind, at: vehicle.start, ...reload, windows: reload ? [[0, Infinity]] : [] };
     if (kind === 'break') {
@@ -72,6 +73,7 @@ function checkRound(vehicle, round, known, travel) {
       atMost(time, arrival, 'the time before a break');
       driven += arrival - time;
     } else {
+      if (String(place) !== String(call.at)) setup = call.setup ?? 0;
       driveTo(call.at, arrival);
       calls.push(call);
     }
@@ -81,7 +83,7 @@ function checkRound(vehicle, round, known, travel) {
         call.windows.some(([opens, closes]) => begins >= opens - SLACK && begins <= closes + SLACK),
       `${kind} ${id} begins at ${begins}, within a window`,
     );
-    same(departure, begins + (call.service ?? 0), 'a departure');
+    same(departure, begins + setup + (call.service ?? 0), 'a departure');
     time = departure;
   }
   driveTo(vehicle.end, round.finish);
@@ -103,6 +105,9 @@ function checkRound(vehicle, round, known, travel) {
       );
   }
   checkLoads(vehicle, calls);
+  const lastTrip = calls.slice(calls.findLastIndex(({ kind }) => kind === 'reload') + 1);
+  const collects = ({ kind, pickup }) => kind === 'stop' && parts(pickup).some(Boolean);
+  assert.ok(!(reload?.last && lastTrip.some(collects)), 'its pickups are unloaded');
   same(round.distance, distance, 'the distance');
   same(round.duration, round.finish - round.departure, 'the duration');
   atMost(shift[0], round.departure, 'the start of the shift');

@@ -1,5 +1,6 @@
 import type { Fleet, TourModel } from '../../../solvers/vrp/model.js';
 import type { CheckedCall } from './orders.js';
+import { addressOf, type GivenPlace } from './reading.js';
 import type { CheckedVehicle } from './vehicles.js';
 
 type Model = Omit<TourModel, 'costs'>;
@@ -8,6 +9,7 @@ type Model = Omit<TourModel, 'costs'>;
 export function modelOf(
   calls: readonly CheckedCall[],
   vehicles: readonly CheckedVehicle[],
+  places: readonly GivenPlace[],
   { dimensions, speed, balance }: Required<Pick<Model, 'dimensions' | 'speed' | 'balance'>>,
 ): Model {
   const skillNumbers = new Map<string, number>();
@@ -33,6 +35,15 @@ export function modelOf(
     speed,
     balance,
   };
+  if (calls.some(({ setup }) => setup > 0)) model.setups = column(({ setup }) => setup);
+  const numbers = new Map<string, number>();
+  const addresses = Int32Array.from(places, ({ at }, place) => {
+    const address = addressOf(at);
+    if (!numbers.has(address)) numbers.set(address, place);
+    return numbers.get(address) as number;
+  });
+  if (addresses.some((first, place) => first < place && (model.setups || place < calls.length)))
+    model.addresses = addresses;
   if (calls.some(({ loaded }) => loaded)) model.pickups = amounts('loaded');
   if (calls.some(({ kind }) => kind))
     model.partners = Int32Array.from(calls, ({ kind }, stop) =>

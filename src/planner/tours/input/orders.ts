@@ -13,7 +13,7 @@ import {
 
 const MOST_CALLS = 100_000;
 const MOST_WINDOWS = 100;
-const CALL_FIELDS = ['at', 'service', 'window', 'windows', 'within'];
+const CALL_FIELDS = ['at', 'setup', 'service', 'window', 'windows', 'within'];
 const ORDER_FIELDS = ['skills', 'priority', 'data'];
 const STOPS: EntryList = {
   field: 'stops',
@@ -34,6 +34,7 @@ export interface CheckedCall extends GivenPlace {
   readonly transfer?: { readonly fleet: number; readonly goods: number };
   /** Missing for a stop. */
   readonly kind: 'pickup' | 'delivery' | undefined;
+  readonly setup: number;
   readonly service: number;
   /** In order, and apart from each other. */
   readonly windows: readonly Span[];
@@ -88,7 +89,7 @@ function checkShipment(reading: Reading, shipment: Fields, entry: string, id: Id
 }
 
 function checkCall(reading: Reading, call: Fields, entry: string, id: Id): CheckedCall {
-  const { at, within, demand, pickup, prize, service = 0, skills, priority = 0, data } = call;
+  const { at, within, demand, pickup, prize, setup = 0, service = 0, skills, priority = 0, data } = call;
   return {
     id,
     at,
@@ -97,6 +98,7 @@ function checkCall(reading: Reading, call: Fields, entry: string, id: Id): Check
     kind: undefined,
     unloaded: reading.amount(demand, 'demand'),
     loaded: reading.amount(pickup, 'pickup'),
+    setup: reading.duration(setup, 'setup'),
     service: reading.duration(service, 'service'),
     windows: checkWindows(reading, call),
     skills: checkSkills(skills),

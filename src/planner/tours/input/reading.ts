@@ -95,3 +95,8 @@ export function checkEntries<Entry>(
     return checking('invalid-problem', entry, () => check(fields, entry, id));
   });
 }
+
+/** The same text for places that are written alike. */
+export function addressOf(at: unknown): string {
+  return isList(at) ? `[${[...at]}]` : String(at);
+}

@@ -1,8 +1,10 @@
-import { checkFields, checkLimit, checkWhole, type Fields, isList } from '../../../core/checks.js';
-import { conflict, expected, inputError, show } from '../../../core/errors.js';
+import { checkBoolean, checkFields, checkLimit, checkWhole, type Fields } from '../../../core/checks.js';
+import { conflict, expected, inputError } from '../../../core/errors.js';
 import { type Id, Ids } from '../../../core/ids.js';
 import { NOWHERE } from '../../../solvers/tsp/distances.js';
+import type { Reload } from '../../../solvers/vrp/model.js';
 import {
+  addressOf,
   checkCost,
   checkEntries,
   checkSkills,
@@ -46,7 +48,7 @@ export interface CheckedVehicle {
   readonly costPerTime: number;
   /** In the order in which they are taken. */
   readonly breaks: readonly CheckedBreak[];
-  readonly reload: { readonly place: number; readonly service: number } | undefined;
+  readonly reload: Reload | undefined;
 }
 
 /** Adds their places to `places`, each once. */
@@ -60,7 +62,7 @@ export function checkVehicles(
   if (depot === undefined && problem.vehicles === undefined) throw inputError('expected a depot or vehicles');
   const depots = new Map<string, number>();
   const placeOf = (at: unknown, field: string): number => {
-    const key = isList(at) ? `[${[...at]}]` : show(at) + String(at);
+    const key = addressOf(at);
     if (!depots.has(key))
       depots.set(key, places.push({ at, field: depot === undefined ? field : 'depot' }) - 1);
     return depots.get(key) as number;
@@ -82,7 +84,7 @@ function checkVehicle(
   const { maxStops = Infinity, maxDistance = Infinity, maxDuration = Infinity } = fields;
   const { fixedCost = 0, costPerDistance = 1, costPerLength = 0, costPerTime = 0 } = fields;
   const reload =
-    fields.reload === undefined ? undefined : checkFields(fields.reload, ['at', 'service'], 'reload');
+    fields.reload === undefined ? undefined : checkFields(fields.reload, ['at', 'service', 'last'], 'reload');
   reading.needsTravelTimes ||= maxDuration !== Infinity || costPerTime !== 0;
   return {
     start: placeOf(start, 'start'),
@@ -102,6 +104,7 @@ function checkVehicle(
     reload: reload && {
       place: placeOf(reload.at ?? start, 'reload: at'),
       service: reading.duration(reload.service ?? 0, 'reload: service'),
+      last: checkBoolean(reload.last ?? false, 'reload: last'),
     },
   };
 }

@@ -126,6 +126,7 @@ export class BegunRound {
         departure: this.round.departure,
         finish: progress.finish,
         isLoaded: progress.goesOn === 'loaded',
+        hasPickups: !this.isStopped && progress.finish === undefined && collected.flat().some(Boolean),
       },
     };
   }
@@ -170,7 +171,7 @@ export class BegunRound {
       violations: [
         // Another vehicle finishes the shipments of one that has stopped.
         ...whole.violations.filter(
-          (broken) => !isAhead(broken) && !(isStopped && broken.rule === 'shipment'),
+          (broken) => !isAhead(broken) && !(isStopped && ['shipment', 'unload'].includes(broken.rule)),
         ),
         ...fixed.flatMap((visit) => this.missedWindow(visit)),
         ...ahead.violations.filter(isAhead),

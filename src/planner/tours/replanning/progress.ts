@@ -52,7 +52,9 @@ export function progressOf(round: TimedRound, now: number, clock: Clock, mayRest
     const { stop, kind, arrival, begins, departure } = visit;
     const isWaiting = begins > now && !round.fields.stopped;
     const times =
-      isWaiting && stop !== undefined ? clock.visit(stop, arrival, now) : { arrival, begins, departure };
+      isWaiting && stop !== undefined
+        ? clock.visit(stop, arrival, now, place)
+        : { arrival, begins, departure };
     time = times.departure;
     if (stop !== undefined) visits.push({ stop, ...times, leg: isLost ? undefined : legs[index] });
     if (kind === 'break') continue;
@@ -162,7 +164,7 @@ function driveTo(
     const delay = added.reduce((sum, mark) => sum + rest(mark, opens(mark)), 0);
     const usual = clock.arrival(place, leftAt, to, [...breaksOnLastLeg(past), ...rests]);
     const arrival = Math.max(usual, Math.max(now, time, known(stated)) + delay);
-    return [...rests, { stop: stop ?? NOWHERE, ...clock.visit(stop, arrival) }];
+    return [...rests, { stop: stop ?? NOWHERE, ...clock.visit(stop, arrival, arrival, place) }];
   }
   const direct = drive([]);
   const { begins, departure } = direct[direct.length - 1];

@@ -1,4 +1,5 @@
 // The times of a given round: those that it states, and the others worked out from them.
+import { NOWHERE } from '../../../solvers/tsp/distances.js';
 import type { Rules } from '../../../solvers/vrp/evaluator/rules.js';
 import type { Scheduler } from '../../../solvers/vrp/evaluator/schedule.js';
 import { breakMark, type Fleet, RELOAD, withSlack } from '../../../solvers/vrp/model.js';
@@ -49,13 +50,17 @@ export class Clock {
     return stop >= 0 && begins > withSlack(this.rules.latest[stop]);
   }
 
-  /** A visit that begins as soon as it may, from `ready` on. */
-  visit(stop: number | undefined, arrival: number, ready = arrival): Times {
+  /** A visit that begins as soon as it may, from `ready` on. A stop needs the place that the vehicle comes `from`. */
+  visit(stop: number | undefined, arrival: number, ready = arrival, from = NOWHERE): Times {
     const { rules, fleet } = this;
     const rest = stop !== undefined && stop < RELOAD ? fleet.breaks?.[breakMark(stop)] : undefined;
     const isStop = stop !== undefined && stop >= 0;
     const begins = isStop ? rules.beginAt(stop, ready) : Math.max(ready, rest?.opens ?? ready);
-    const service = isStop ? rules.services[stop] : stop === RELOAD ? fleet.reload?.service : rest?.duration;
+    const service = isStop
+      ? rules.stayAt(fleet, from, stop)
+      : stop === RELOAD
+        ? fleet.reload?.service
+        : rest?.duration;
     return { arrival, begins, departure: begins + (service ?? 0) };
   }
 }
@@ -86,7 +91,7 @@ export function withTimes(round: ReadRound, clock: Clock, schedule: Scheduler): 
     const usual = isDriven ? clock.arrival(place, leftAt, clock.placeOf(stop), breaks) : time;
     const { arrival = usual < Infinity ? usual : time } = visit;
     if (withSlack(arrival) < time || time === Infinity) return UNKNOWN;
-    const times = clock.visit(stop, arrival);
+    const times = clock.visit(stop, arrival, arrival, place);
     if (leaves < arrival) return times;
     const isWaitTrue = wait !== undefined && wait >= 0 && arrival + wait <= withSlack(leaves);
     return {

@@ -14,6 +14,9 @@ export class Cargo {
   loads: Float64Array = NO_LOADS;
   private peaksBefore: Float64Array = NO_LOADS;
   private peaksAfter: Float64Array = NO_LOADS;
+  /** Of those loads: what the next reload would put down, and the demands that the trip has yet to deliver. */
+  private collected: Float64Array = NO_LOADS;
+  private undelivered: Float64Array = NO_LOADS;
   private readonly rules: Rules;
   private readonly sequence: Sequence;
   private readonly dimensions: number;
@@ -51,6 +54,7 @@ export class Cargo {
   overloadFrom(stop: number): number {
     const { dimensions, totals, demands } = this;
     const { capacity } = this.sequence.vehicle;
+    if (dimensions === 1) return excess(totals[0] + demands[stop], capacity[0]) - this.overload;
     let overload = 0;
     for (let dimension = 0; dimension < dimensions; dimension++)
       overload += excess(totals[dimension] + demands[dimensions * stop + dimension], capacity[dimension]);
@@ -65,15 +69,35 @@ export class Cargo {
     return overload;
   }
 
-  /** Whether a stop fits after a position: its demand rides up to there, and its pickup from there on. */
-  fitsStop(position: number, stop: number): boolean {
+  /**
+   * Whether a job fits after a position, perhaps with a new reload beside it. A stop's demand rides up to there, and its
+   * pickup from there on. A shipment is delivered at once.
+   */
+  fits(position: number, job: number, reloading: 'none' | 'before' | 'after'): boolean {
     const { dimensions, demands, pickups } = this;
+    const isShipment = this.rules.partnerOf(job) >= 0;
     for (let dimension = 0; dimension < dimensions; dimension++) {
       const most = withSlack(this.sequence.vehicle.capacity[dimension]);
       const here = dimensions * position + dimension;
-      const own = dimensions * stop + dimension;
-      if (this.peaksBefore[here] + demands[own] > most) return false;
-      if (pickups && this.peaksAfter[here] + pickups[own] > most) return false;
+      const own = dimensions * job + dimension;
+      const putDown = reloading === 'before' ? this.collected[here] : 0;
+      const leftBehind = reloading === 'after' ? this.undelivered[here] : 0;
+      const load = this.loads[here] - putDown - leftBehind;
+      const before = reloading === 'before' ? load : this.peaksBefore[here] - leftBehind;
+      const after = reloading === 'after' || isShipment ? load : this.peaksAfter[here] - putDown;
+      if (before + demands[own] > most || (pickups && after + pickups[own] > most)) return false;
+    }
+    return true;
+  }
+
+  /** Whether the trips before and after the reload at a position would fit as one. */
+  fitsWithout(position: number): boolean {
+    const { dimensions } = this;
+    for (let dimension = 0; dimension < dimensions; dimension++) {
+      const here = dimensions * position + dimension;
+      const first = this.peaksBefore[here - dimensions] + this.undelivered[here];
+      const second = this.peaksAfter[here] + this.collected[here - dimensions];
+      if (Math.max(first, second) > withSlack(this.sequence.vehicle.capacity[dimension])) return false;
     }
     return true;
   }
@@ -95,16 +119,22 @@ export class Cargo {
       this.loads = new Float64Array(dimensions * places.length);
       this.peaksBefore = new Float64Array(this.loads.length);
       this.peaksAfter = new Float64Array(this.loads.length);
+      this.collected = new Float64Array(this.loads.length);
+      this.undelivered = new Float64Array(this.loads.length);
     }
-    const { loads, peaksBefore, peaksAfter } = this;
+    const { loads, peaksBefore, peaksAfter, collected, undelivered } = this;
+    const hasShipments = (rules.partners ?? rules.aboard) !== undefined;
     let shipped = 0;
     for (let position = 1; rules.aboard && position <= size; position++)
       if (rules.aboard[places[position]] === ABOARD.shipment)
         shipped += demands[dimensions * places[position] + dimension];
     for (let first = 0, end = 1, trip = 0; first <= size; first = end++, trip++) {
-      let load = shipped + (vehicle.stowed[trip]?.[dimension] ?? 0);
+      let ahead = 0;
       for (; end <= size && places[end] < rules.stops; end++)
-        if (!rules.isShipped(places[end])) load += demands[dimensions * places[end] + dimension];
+        if (!(hasShipments && rules.isShipped(places[end])))
+          ahead += demands[dimensions * places[end] + dimension];
+      let load =
+        shipped + ahead + (trip < vehicle.stowed.length ? (vehicle.stowed[trip]?.[dimension] ?? 0) : 0);
       let peak = load;
       let peakAt = first;
       for (let position = first; position < end; position++) {
@@ -113,7 +143,9 @@ export class Cargo {
           const own = dimensions * stop + dimension;
           const change = (pickups ? pickups[own] : 0) - demands[own];
           load += change;
-          if (rules.isShipped(stop)) shipped += rules.partnerOf(stop) > stop ? change : -demands[own];
+          if (hasShipments && rules.isShipped(stop))
+            shipped += rules.partnerOf(stop) > stop ? change : -demands[own];
+          else ahead -= demands[own];
         }
         if (load > peak) {
           peak = load;
@@ -121,9 +153,11 @@ export class Cargo {
         }
         loads[dimensions * position + dimension] = load;
         peaksBefore[dimensions * position + dimension] = peak;
+        undelivered[dimensions * position + dimension] = ahead;
+        collected[dimensions * position + dimension] = load - shipped - ahead;
       }
       for (let position = end - 1; position >= first; position--) {
-        load = Math.max(load, loads[dimensions * position + dimension]);
+        if (loads[dimensions * position + dimension] > load) load = loads[dimensions * position + dimension];
         peaksAfter[dimensions * position + dimension] = load;
       }
       const over = excess(peak, vehicle.capacity[dimension]);
@@ -134,5 +168,5 @@ export class Cargo {
 }
 
 function excess(load: number, most: number): number {
-  return load > withSlack(most) ? load - most : 0;
+  return load > most && load > withSlack(most) ? load - most : 0;
 }

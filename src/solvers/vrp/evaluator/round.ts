@@ -18,6 +18,8 @@ export class Round extends Sequence {
   served = 0;
   /** The position of the first reload, or of the end. */
   firstReload = 1;
+  /** The position of the last reload, or of the start. */
+  lastReload = 0;
   /** The jobs that an earlier plan gave to another round. */
   moved = 0;
   /** How many rules are broken, other than the capacity. That shipments are whole is the caller's care. */
@@ -37,9 +39,16 @@ export class Round extends Sequence {
   }
 
   judge(observer?: Observer): void {
-    const { rules, vehicle, size, legs, timeline } = this;
+    const { rules, vehicle, timeline } = this;
     this.planned = undefined;
     this.faults = 0;
+    // A last reload is added wherever one is due, but a round that is checked as it is given must list its own.
+    if (vehicle.reload?.last && this.endsWithPickups()) {
+      if (observer) observer.violation('unload', 1);
+      else this.insertAfter(this.size, vehicle.reload.place);
+    }
+    const { size, legs } = this;
+    rules.work += size + 1;
     if (!this.isUsed) legs[0] = this.times[0] = 0;
     let travel = 0;
     for (let position = 0; position <= size; position++) {
@@ -53,6 +62,7 @@ export class Round extends Sequence {
     this.distance = rules.lengths ? this.measure() : travel;
     this.served = size;
     this.firstReload = size + 1;
+    this.lastReload = 0;
     if (rules.model.skills || rules.homes || vehicle.reload) this.checkStops(observer);
     if (this.served > vehicle.maxStops) {
       this.faults++;
@@ -109,6 +119,7 @@ export class Round extends Sequence {
     if (this.planned) return this.planned;
     const { vehicle, earlier, timeline } = this;
     const stops: number[] = [];
+    timeline.placeBreaks();
     for (let position = 0; position <= this.size; position++) {
       if (position > 0) stops.push(this.stopAt(position));
       for (let index = 0; index < vehicle.breaks.length; index++)
@@ -116,6 +127,15 @@ export class Round extends Sequence {
     }
     this.planned = earlier < 0 ? { fleet: vehicle.fleet, stops } : { fleet: vehicle.fleet, stops, earlier };
     return this.planned;
+  }
+
+  private endsWithPickups(): boolean {
+    const { rules, places } = this;
+    for (let position = this.size; position > 0; position--) {
+      if (places[position] >= rules.stops) return false;
+      if (rules.collects(places[position])) return true;
+    }
+    return this.vehicle.underWay?.hasPickups === true;
   }
 
   private measure(): number {
@@ -135,6 +155,7 @@ export class Round extends Sequence {
       if (stop >= rules.stops) {
         this.served--;
         this.firstReload = Math.min(this.firstReload, position);
+        this.lastReload = position;
         continue;
       }
       if (

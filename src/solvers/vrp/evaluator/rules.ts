@@ -18,9 +18,11 @@ export class Rules {
   readonly lengths: Distances | undefined;
   readonly vehicles: readonly Vehicle[];
   readonly stops: number;
+  /** These three also have entries for the places of reloads. */
   readonly earliest: Float64Array;
   readonly latest: Float64Array;
   readonly services: Float64Array;
+  readonly setups: Float64Array | undefined;
   readonly windows: TourModel['windows'];
   readonly partners: Int32Array | undefined;
   readonly aboard: Uint8Array | undefined;
@@ -30,6 +32,8 @@ export class Rules {
   readonly mindsDuration: boolean;
   /** Whether loads only fall along a round, so that their sum is all that counts. */
   readonly hasPlainLoads: boolean;
+  /** How many positions have been looked at: a measure of work that is the same on every machine. */
+  work = 0;
   private readonly speed: number;
   private readonly skills: TourModel['skills'];
 
@@ -41,16 +45,23 @@ export class Rules {
     this.lengths = model.lengths && new Distances(model.lengths);
     this.vehicles = model.fleets.map(vehicleOf);
     this.stops = model.stops;
-    this.earliest = model.earliest;
-    this.latest = model.latest;
-    this.services = model.services;
+    const padded = (values: Float64Array, filling: number): Float64Array => {
+      if (!uses(model, 'reload')) return values;
+      const all = new Float64Array(costs.places).fill(filling);
+      all.set(values);
+      return all;
+    };
+    this.earliest = padded(model.earliest, -Infinity);
+    this.latest = padded(model.latest, Infinity);
+    this.services = padded(model.services, 0);
+    this.setups = uses(model, 'setups') ? model.setups : undefined;
     this.speed = model.speed;
     this.windows = uses(model, 'windows') ? model.windows : undefined;
     this.partners = uses(model, 'partners') ? model.partners : undefined;
     this.aboard = uses(model, 'aboard') ? model.aboard : undefined;
     this.skills = uses(model, 'skills') ? model.skills : undefined;
-    this.mindsDuration = isThorough || uses(model, 'maxDuration', 'costPerTime', 'balance', 'breaks');
-    this.isTimed = this.mindsDuration || hasDeadlines(model) || uses(model, 'durations');
+    this.mindsDuration = isThorough || uses(model, 'maxDuration', 'costPerTime', 'balance');
+    this.isTimed = this.mindsDuration || hasDeadlines(model) || uses(model, 'durations', 'breaks');
     this.hasPlainLoads = !isThorough && !uses(model, 'pickups', 'partners', 'reload', 'stowed');
     this.homes = model.earlier && new Int32Array(model.stops).fill(-1);
     for (const [index, { stops }] of model.earlier?.rounds.entries() ?? [])
@@ -80,6 +91,11 @@ export class Rules {
     return !this.aboard?.[stop] && this.partnerOf(stop) < 0 && hasAmount(this.model, 'demands', stop);
   }
 
+  /** Whether a stop loads something that the next reload puts down. */
+  collects(stop: number): boolean {
+    return this.partnerOf(stop) < stop && hasAmount(this.model, 'pickups', stop);
+  }
+
   prizeOf(job: number): number {
     return this.model.prizes ? this.model.prizes[job] : Infinity;
   }
@@ -101,6 +117,21 @@ export class Rules {
     return this.durations ? this.durations.between(from, to) : cost / this.speed;
   }
 
+  /** `Infinity` for a leg that does not exist. */
+  timeBetween(from: number, to: number): number {
+    const cost = this.costs.between(from, to);
+    return cost < Infinity ? this.timeOf(from, to, cost) : Infinity;
+  }
+
+  /** How long a vehicle that comes from another place stays at a stop or a reload, once it has begun. */
+  stayAt({ reload }: Pick<Fleet, 'reload'>, from: number, place: number): number {
+    if (place >= this.stops) return reload ? reload.service : 0;
+    const { setups } = this;
+    if (!setups) return this.services[place];
+    const { addresses } = this.model;
+    return this.services[place] + (addresses && addresses[from] === addresses[place] ? 0 : setups[place]);
+  }
+
   /** What a vehicle pays for the length of a leg. */
   lengthPrice({ costPerLength }: Vehicle, from: number, to: number): number {
     return costPerLength === 0 ? 0 : costPerLength * (this.lengths ?? this.costs).between(from, to);
@@ -113,6 +144,13 @@ export class Rules {
     let index = 0;
     while (index + 2 < times.length && arrival > withSlack(times[index + 1])) index += 2;
     return Math.max(arrival, times[index]);
+  }
+
+  /** The same, but `Infinity` if that is too late. */
+  beginInTime(stop: number, arrival: number): number {
+    const begins = this.beginAt(stop, arrival);
+    const latest = this.latest[stop];
+    return begins > latest && begins > withSlack(latest) ? Infinity : begins;
   }
 
   /** The last moment, up to `time`, at which service may begin. */

@@ -62,6 +62,10 @@ export class Sequence {
     return this.places[position] < this.rules.stops ? this.places[position] : RELOAD;
   }
 
+  stayAt(position: number): number {
+    return this.rules.stayAt(this.vehicle, this.places[position - 1], this.places[position]);
+  }
+
   /** The visits from `first` to `last`. */
   slice(first = 1, last = this.size): number[] {
     const stops: number[] = [];

@@ -1,33 +1,30 @@
-import { breakMark, withSlack } from '../model.js';
+import { type Break, breakMark, withSlack } from '../model.js';
+import { Rests } from './rests.js';
 import type { Rules } from './rules.js';
+import { Segments } from './segments.js';
 import { NOT_TAKEN, type Observer, type Sequence } from './sequence.js';
 
 /** Of the legs that a break's window spans, at most about this many are tried. */
 const MOST_LEGS_FOR_A_BREAK = 12;
+/** With so few stops, a later finish is also tried for the sake of a shorter round. */
+const FEW_STOPS = 20;
 const NO_TIMES = new Float64Array(0);
 
-/**
- * A round's times. It finishes as early as it can, and leaves as late as that allows.
- *
- * For each position it keeps a summary of the segment up to there and of the segment from there on (Vidal, Crainic,
- * Gendreau and Prins 2013), so that a change between two segments is judged in constant time. The summaries leave
- * out breaks, and for durations the gaps between windows: with those they give bounds, and a walk has the last word.
- */
+/** A round's times. It finishes as early as it can, and leaves as late as that allows. */
 export class Timeline {
   departure = 0;
   finish = 0;
   /** How many rules of time are broken. */
   faults = 0;
-  /** For each break, the position before it. */
+  /** For each break, the position before it. See `placeBreaks`. */
   readonly breakAfter: number[] = [];
-  /** The segment up to a position: when the vehicle can leave it, its driving and service, its latest departure. */
+  /** For each position, without breaks: the earliest time of leaving, and the latest of arriving. */
   leaves: Float64Array = NO_TIMES;
-  private worked: Float64Array = NO_TIMES;
-  private departsBy: Float64Array = NO_TIMES;
-  /** The segment from a position on: the latest arrival there, and the earliest finish that its windows allow. */
   deadlines: Float64Array = NO_TIMES;
-  private endsFrom: Float64Array = NO_TIMES;
-  private work = 0;
+  /** Missing if the vehicle has no breaks. */
+  rests: Rests | undefined = undefined;
+  readonly segments: Segments;
+  private arePlaced = true;
   private from = 0;
   private hasWaited = false;
   private readonly rules: Rules;
@@ -36,52 +33,80 @@ export class Timeline {
   constructor(sequence: Sequence) {
     this.rules = sequence.rules;
     this.sequence = sequence;
+    this.segments = new Segments(sequence, this);
   }
 
   /** With an observer, the round takes its listed breaks and no others. Without, it takes all that are due. */
   update(observer?: Observer): void {
     const { sequence, rules } = this;
     const { vehicle } = sequence;
-    if (this.leaves.length < sequence.places.length) this.grow(sequence.places.length);
-    this.from = vehicle.from;
-    if (vehicle.breaks.length === 0) this.settle(false, observer);
-    else if (observer) this.takeListedBreaks(observer);
-    else {
-      this.planBreaks();
-      const { faults } = this;
-      this.walk(vehicle.from, false);
-      this.faults = faults;
+    if (this.leaves.length < sequence.places.length) {
+      this.leaves = new Float64Array(sequence.places.length);
+      this.deadlines = new Float64Array(sequence.places.length);
     }
+    this.from = vehicle.from;
+    this.rests = vehicle.breaks.length > 0 ? (this.rests ?? new Rests(sequence)) : undefined;
+    this.arePlaced = true;
+    if (!this.rests) this.settle(false, observer);
+    else if (observer) this.takeListedBreaks(this.rests, observer);
+    else this.settleWithBreaks(this.rests);
     if (observer) return;
     this.walkBack(vehicle.until, false);
-    if (rules.mindsDuration) this.summarise();
+    if (rules.mindsDuration) this.segments.update();
   }
 
-  /** Joins the segment up to `position`, a stop and the rest. `into` and `onward` are the new legs' times. */
-  durationWith(position: number, stop: number, into: number, onward: number): number {
-    const { rules, worked } = this;
-    const rest = this.work - worked[position] - this.sequence.times[position];
-    const untilStop = worked[position] + into;
-    const afterStop = rules.services[stop] + onward;
-    const arrival = rules.beginAt(stop, this.leaves[position] + into) + afterStop;
-    const finish = Math.max(arrival + rest, this.endsFrom[position + 1]);
-    if (this.sequence.vehicle.underWay) return finish - this.departure;
-    const beginsBy = Math.min(rules.latest[stop], this.deadlines[position + 1] - afterStop);
-    const departsBy = Math.min(this.departsBy[position], beginsBy - untilStop);
-    return Math.max(untilStop + afterStop + rest, finish - departsBy);
+  /** Fills `breakAfter`. A search judges most rounds without needing that. */
+  placeBreaks(): void {
+    if (this.arePlaced || !this.rests) return;
+    this.resetBreaks([]);
+    if (this.faults === 0) this.from = this.rests.place(this.finish, this.breakAfter);
+    else {
+      this.planBreaks();
+      this.update();
+    }
+    this.arePlaced = true;
   }
 
-  private grow(length: number): void {
-    this.leaves = new Float64Array(length);
-    this.deadlines = new Float64Array(length);
-    if (!this.rules.mindsDuration) return;
-    this.worked = new Float64Array(length);
-    this.departsBy = new Float64Array(length);
-    this.endsFrom = new Float64Array(length);
+  /** How a legal round stands on leaving a position. It must be judged again before any other use. */
+  progressAt(position: number): { departure: number; leaves: number; breaksAhead: readonly Break[] } {
+    const { breaks, from } = this.sequence.vehicle;
+    if (!this.rules.isTimed) return { departure: from, leaves: from, breaksAhead: breaks };
+    if (!this.rests) return { departure: this.departure, leaves: this.leaves[position], breaksAhead: breaks };
+    this.placeBreaks();
+    this.settle(true);
+    const isAhead = (_: Break, index: number): boolean =>
+      this.breakAfter[index] === NOT_TAKEN || this.breakAfter[index] >= position;
+    return { departure: this.departure, leaves: this.leaves[position], breaksAhead: breaks.filter(isAhead) };
+  }
+
+  /** Where the earliest finish takes too long, another placement or a later departure may still be legal. */
+  private settleWithBreaks(rests: Rests): void {
+    const { vehicle, size } = this.sequence;
+    const finish = rests.update();
+    const isLate = finish === Infinity;
+    this.finish = finish;
+    this.departure =
+      vehicle.underWay?.departure ??
+      (this.rules.mindsDuration && !isLate ? rests.departureFor(finish) : vehicle.from);
+    this.arePlaced = size === 0 || (!isLate && this.isTooLong);
+    this.faults = 0;
+    if (this.arePlaced) this.planBreaks();
+    else if (!isLate && this.rules.mindsDuration && this.rules.stops <= FEW_STOPS) this.preferShorter();
+    const { faults } = this;
+    const withoutBreaks = this.walk(vehicle.from, false);
+    this.faults = isLate && size > 0 ? Math.max(1, this.faults) : faults;
+    if (this.finish === Infinity) this.finish = withoutBreaks;
+  }
+
+  private preferShorter(): void {
+    const { departure, finish } = this;
+    this.planBreaks();
+    this.arePlaced = this.faults === 0 && withSlack(this.finish - this.departure) < finish - departure;
+    if (!this.arePlaced) [this.departure, this.finish, this.faults] = [departure, finish, 0];
   }
 
   /** It leaves when a plan of the same visits would. If that breaks a rule, it may leave as an unlisted break closes. */
-  private takeListedBreaks(observer: Observer): void {
+  private takeListedBreaks(rests: Rests, observer: Observer): void {
     const { vehicle, listedBreaks } = this.sequence;
     const starts = [vehicle.from];
     if (!vehicle.underWay) {
@@ -89,7 +114,10 @@ export class Timeline {
         if (listedBreaks[index] >= 0) break;
         if (closes > vehicle.from) starts.push(closes);
       }
-      this.planBreaks();
+      this.settleWithBreaks(rests);
+      if (this.faults > 0) this.planBreaks();
+      else this.placeBreaks();
+      this.arePlaced = true;
       if (starts.includes(this.from)) starts.unshift(this.from);
     }
     this.resetBreaks(listedBreaks);
@@ -102,9 +130,10 @@ export class Timeline {
     this.settle(true, observer);
   }
 
-  /** Takes the breaks that are due, or leaves as one closes, if that mends the round or finishes no later. */
+  /** Takes the due breaks one by one, or leaves as one closes, if that mends the round or finishes no later. */
   private planBreaks(): void {
     const { vehicle } = this.sequence;
+    this.from = vehicle.from;
     this.takeDueBreaks();
     if (vehicle.underWay) return;
     for (let index = 0; index < vehicle.breaks.length; index++) {
@@ -140,7 +169,7 @@ export class Timeline {
     const { vehicle, size } = this.sequence;
     const { underWay } = vehicle;
     this.finish = this.walk(this.from, hasBreaks);
-    const mayDelay = this.rules.mindsDuration && this.hasWaited && !underWay;
+    const mayDelay = (hasBreaks || this.rules.mindsDuration) && this.hasWaited && !underWay;
     this.departure = mayDelay
       ? Math.max(this.from, this.walkBack(this.finish, hasBreaks))
       : (underWay?.departure ?? this.from);
@@ -191,7 +220,7 @@ export class Timeline {
   private walk(departure: number, hasBreaks: boolean, observer?: Observer): number {
     const { rules, sequence, leaves } = this;
     const { places, times, size, vehicle } = sequence;
-    const { latest, services, stops } = rules;
+    const { latest } = rules;
     let time = departure;
     this.faults = 0;
     this.hasWaited = false;
@@ -200,11 +229,11 @@ export class Timeline {
       const arrival = hasBreaks ? this.driveAndRest(position, time, observer) : time + times[position];
       if (position === size) return size === 0 ? (vehicle.underWay?.finish ?? arrival) : arrival;
       const place = places[position + 1];
-      const begins = place < stops ? rules.beginAt(place, arrival) : arrival;
-      time = begins + (place < stops ? services[place] : this.serviceAt(position + 1));
+      const begins = rules.beginAt(place, arrival);
+      time = begins + rules.stayAt(vehicle, places[position], place);
       if (begins > arrival) this.hasWaited = true;
       observer?.visit(sequence.stopAt(position + 1), position + 1, arrival, begins, time);
-      if (place < stops && begins > latest[place] && begins > withSlack(latest[place])) {
+      if (begins > latest[place] && begins > withSlack(latest[place])) {
         this.faults++;
         observer?.violation('window', begins - latest[place], place);
       }
@@ -236,7 +265,6 @@ export class Timeline {
   private walkBack(finish: number, hasBreaks: boolean): number {
     const { rules, deadlines } = this;
     const { places, times, size, vehicle } = this.sequence;
-    const { services, stops } = rules;
     let time = finish;
     for (let position = size; ; position--) {
       deadlines[position + 1] = time;
@@ -248,38 +276,8 @@ export class Timeline {
       }
       if (position === 0) return leavesBy;
       const place = places[position];
-      time =
-        place < stops
-          ? rules.beginBy(place, leavesBy - services[place])
-          : leavesBy - this.serviceAt(position);
+      time = rules.beginBy(place, leavesBy - rules.stayAt(vehicle, places[position - 1], place));
     }
-  }
-
-  private summarise(): void {
-    const { worked, departsBy, endsFrom } = this;
-    const { places, times, size } = this.sequence;
-    const { earliest, latest, stops } = this.rules;
-    worked[0] = 0;
-    departsBy[0] = Infinity;
-    for (let position = 1; position <= size; position++) {
-      const arrival = worked[position - 1] + times[position - 1];
-      const closes = places[position] < stops ? latest[places[position]] : Infinity;
-      departsBy[position] = Math.min(departsBy[position - 1], closes - arrival);
-      worked[position] = arrival + this.serviceAt(position);
-    }
-    this.work = worked[size] + times[size];
-    endsFrom[size + 1] = -Infinity;
-    for (let position = size; position > 0; position--) {
-      const opens = places[position] < stops ? earliest[places[position]] : -Infinity;
-      const rest = this.work - worked[position - 1] - times[position - 1];
-      endsFrom[position] = Math.max(endsFrom[position + 1], opens + rest);
-    }
-  }
-
-  serviceAt(position: number): number {
-    const { places, vehicle } = this.sequence;
-    const { stops, services } = this.rules;
-    return places[position] < stops ? services[places[position]] : (vehicle.reload?.service ?? 0);
   }
 
   /** The first break from `first` on that is due and not taken, or -1. */

@@ -65,6 +65,8 @@ function modelOf(model: TourModel, { stops, fleets, rounds, changeCost }: Part):
     demands: select(model.demands, stops, dimensions),
     pickups: pickups && select(pickups, stops, dimensions),
     services: column(model.services),
+    setups: model.setups && column(model.setups),
+    addresses: model.addresses && Int32Array.from(places, (place) => model.addresses?.[place] as number),
     earliest: column(model.earliest),
     latest: column(model.latest),
     priorities: priorities && column(priorities),

@@ -3,8 +3,7 @@ import type { Round } from '../evaluator/round.js';
 import { brokenShipments } from '../evaluator/schedule.js';
 import { withSlack } from '../model.js';
 import type { FleetPlan } from './fleet-plan.js';
-
-const NEIGHBOURS_FOR_TAILS = 12;
+import { SEARCH } from './settings.js';
 
 /** Gives each of two vehicles the other's round. Either may be idle. Returns false if they cannot or need not. */
 export function swapVehicles(plan: FleetPlan, first: Round, second: Round): boolean {
@@ -76,7 +75,7 @@ export function swapTails(
   const first = roundOf[stop];
   const cut = positionOf[stop];
   if (!first) return false;
-  for (let index = 0; index < Math.min(neighbours.length, NEIGHBOURS_FOR_TAILS); index++) {
+  for (let index = 0; index < Math.min(neighbours.length, SEARCH.neighbours.forTails); index++) {
     const second = roundOf[neighbours[index]];
     const otherCut = positionOf[neighbours[index]] - 1;
     if (!second || second === first) continue;
@@ -90,6 +89,8 @@ export function swapTails(
     const [tail, otherTail] = [first.slice(cut + 1), second.slice(otherCut + 1)];
     plan.assign(first, head.concat(otherTail));
     plan.assign(second, otherHead.concat(tail));
+    dropReloads(plan, first);
+    dropReloads(plan, second);
     return true;
   }
   return false;
@@ -106,6 +107,12 @@ function joinCost(head: Round, cut: number, tail: Round, tailCut: number): numbe
   const deadline = rules.isTimed && hasTail ? tail.timeline.deadlines[tailCut + 1] : Infinity;
   if (deadline < Infinity && head.timeline.leaves[cut] + rules.timeOf(from, to, leg) > withSlack(deadline))
     return Infinity;
+  const [{ rests }, { rests: otherRests }] = [head.timeline, tail.timeline];
+  if (rests && otherRests && hasTail) {
+    rests.leave(cut);
+    rests.drive(rules.timeOf(from, to, leg));
+    if (!rests.joins(otherRests, tailCut + 1)) return Infinity;
+  }
   const home = hasTail ? rules.costs.between(tail.places[tail.size], vehicle.end) - tail.legs[tail.size] : 0;
   return leg + home - head.legs[cut];
 }
@@ -114,7 +121,7 @@ function joinCost(head: Round, cut: number, tail: Round, tailCut: number): numbe
 export function dropReloads(plan: FleetPlan, round: Round): void {
   const { prices, rules } = plan;
   for (let position = round.size; position > 0 && round.served < round.size; position--) {
-    if (round.places[position] < rules.stops) continue;
+    if (round.places[position] < rules.stops || !round.cargo.fitsWithout(position)) continue;
     const [stops, faults, price, overload] = [
       round.slice(),
       round.faults,

@@ -233,7 +233,9 @@ export class FleetPlan {
     const used = this.vehicles.rounds.filter(({ isUsed }) => isUsed);
     this.cost = used.reduce((sum, round) => sum + this.costOf(round), this.forgone);
     // A round may be left with nothing but reloads, which no vehicle should set out for.
-    const useful = used.filter(({ served, size }) => served > 0 || size === 0);
+    const useful = used.filter(
+      ({ served, size, vehicle }) => served > 0 || size === 0 || vehicle.underWay?.hasPickups,
+    );
     return {
       cost: useful.reduce((sum, round) => sum + this.costOf(round), this.forgone),
       exact: false,

@@ -11,40 +11,13 @@ import { FleetPlan } from './fleet-plan.js';
 import { type Neighbourhood, survey } from './neighbourhood.js';
 import { resume } from './resume.js';
 import { RuinAndRecreate } from './ruin-and-recreate.js';
+import { SEARCH } from './settings.js';
 
-/** Temperatures, as shares of what a usual leg costs. */
-const TEMPERATURES = {
-  usual: { hottest: 3.5, coldest: 0.08 },
-  many: { hottest: 3, coldest: 0.05 },
-  manyTimed: { hottest: 1, coldest: 0.04 },
-};
-/** Above this many jobs the search cannot visit each often enough to anneal from a high temperature, or to mend overloads. */
-const MANY_JOBS = 450;
 /** A smaller share of the cost may be rounding alone. */
 const LEAST_GAIN = 1e-12;
 const ITERATIONS_PER_CHECK = 16;
 /** With more jobs, one iteration may take long enough to need its own look at the clock. */
 const MOST_JOBS_UNCHECKED = 1000;
-/** So few jobs are searched several times from nothing. */
-const MOST_JOBS_RESTARTED = 20;
-const RESTARTS = 8;
-/** So are somewhat more, where vehicles differ: a search seldom revises its first choice among them. */
-const MIXED_FLEETS = { mostJobs: 80, mostRuns: 16, iterationsPerJob: 50, iterationsPerMs: 60 };
-/** While some of so few are left out, any legal change is accepted this often, as the way to more may lead through fewer. */
-const WANDER_CHANCE = 0.1;
-/** Swapping tails pays mostly where windows hold the stops of a round in their order. */
-const UNTIMED_TAILS_CHANCE = 0.3;
-/** Squeezing gives up after the first share of the budget without a gain, and ends at the second. */
-const SQUEEZE_SHARES = { patience: 0.3, most: 0.5 };
-const MOST_SQUEEZED_JOBS = 100;
-/** Rounds are squeezed out where fixed costs are this many times the others. */
-const DOMINANT_FIXED_COST = 2;
-/** The price of overload moves by this factor, so that the plan is legal for about this share of the time. */
-const OVERLOAD = { first: 10, step: 1.06, legalShare: 0.3, range: 1000 };
-/** Prizes first count this much more, so that a round is improved before it is judged. That fades by `until`. */
-const PRIZE_BONUS = { extra: 0.3, until: 0.6 };
-/** Balancing aims at these shares of the best longest round, and from `until` on only lowers the cost. */
-const BALANCE = { targets: [0.8, 0.95, 0.99, 0.999], until: 0.75, firstWeight: 2, lastWeight: 1000 };
 
 /** `stops` are those that some vehicle might serve. Nothing if the budget gives up before the first insertion. */
 export function* searchFleet(
@@ -61,24 +34,10 @@ export function* searchFleet(
     stops.filter((stop) => rules.jobOf(stop) === stop),
   );
   resume(plan);
-  const { length } = stops;
-  const usual = Math.min(600 * length, 3000 + 300 * length, 100_000 + 20 * length);
-  const { mostRuns, iterationsPerJob } = MIXED_FLEETS;
-  budget.restart(isSmallAndMixed(plan) ? mostRuns * iterationsPerJob * length : usual);
+  const { perStop, leastStops, stops: many } = SEARCH.work;
+  const size = Math.max(leastStops, Math.min(stops.length, Math.sqrt(many * stops.length)));
+  budget.restartByWork(perStop * size, rules);
   return yield* new FleetSearch(plan, neighbourhood, budget, random).run();
-}
-
-function isSmallAndMixed({ jobs, vehicles, rules }: FleetPlan): boolean {
-  const isSmall = jobs.length > MOST_JOBS_RESTARTED && jobs.length <= MIXED_FLEETS.mostJobs;
-  return isSmall && vehicles.kinds.length > 1 && !uses(rules.model, 'earlier', 'balance');
-}
-
-/** How many times to search from nothing. */
-function countRuns(plan: FleetPlan, budget: Budget): number {
-  if (plan.jobs.length <= MOST_JOBS_RESTARTED) return RESTARTS;
-  const { mostRuns, iterationsPerJob, iterationsPerMs } = MIXED_FLEETS;
-  const affordable = budget.expectedIterations(iterationsPerMs) / (iterationsPerJob * plan.jobs.length);
-  return isSmallAndMixed(plan) ? Math.min(Math.ceil(affordable), mostRuns) : 1;
 }
 
 /**
@@ -110,25 +69,33 @@ class FleetSearch {
     const { rounds: resumed } = this.best;
     yield* budget.unlessLate(this.insertAll(step.farthestFirst));
     this.setScales();
-    if (plan.jobs.length > MOST_JOBS_RESTARTED) yield* this.squeeze();
+    const { length: jobs } = plan.jobs;
+    if (jobs > SEARCH.wanderingJobs) yield* this.squeeze();
+    const { perJob, perPair, growth, patience } = SEARCH.runs;
     // Fresh starts would lose the jobs that only squeezing fits in.
-    const runs = budget.iterations > 0 ? 1 : countRuns(plan, budget);
-    for (let run = 1; run < runs && !budget.isLate; run++) {
-      yield* this.anneal(run / runs);
+    const isFresh = budget.iterations === 0;
+    let iterations = jobs * Math.max(perJob, perPair * jobs);
+    for (let vainRuns = 0; ; iterations *= growth) {
+      const [before, began] = [this.best, budget.shareSpent];
+      yield* this.anneal(iterations);
+      vainRuns = this.best === before ? vainRuns + 1 : 0;
+      const left = 1 - budget.shareSpent;
+      if (budget.isSpent || (budget.isOpenEnded && vainRuns >= patience)) return this.best;
+      // The last run takes all that is left, and begins from the best plan.
+      const isLast = left < (budget.shareSpent - began) * growth * (1 + growth);
+      if (isLast) iterations = Infinity;
       plan.prices.overload = Infinity;
-      plan.restore(run === runs - 1 ? this.best.rounds : resumed);
+      plan.restore(isFresh && !isLast ? resumed : this.best.rounds);
       yield* this.insertAll(step.farthestFirst.map(() => this.random.fraction()));
     }
-    yield* this.anneal(1);
-    return this.best;
   }
 
   /** The plan is legal after every step. */
   private *insertAll(keys: Float64Array): Steps<void> {
     const { plan, step } = this;
     const { urgentFirst, insertion } = step;
-    insertion.faultPrice = Infinity;
-    insertion.blinkInterval = 0;
+    insertion.choice.faultPrice = Infinity;
+    insertion.choice.blinkInterval = 0;
     for (const job of plan.unserved.toSorted(
       (first, second) => urgentFirst[first] - urgentFirst[second] || keys[first] - keys[second],
     )) {
@@ -153,7 +120,7 @@ class FleetSearch {
     );
     const rate = travel > 0 ? (running || sum(({ cost, vehicle }) => cost - vehicle.fixedCost)) / travel : 1;
     step.usualPrice = rate * this.neighbourhood.usualCost || 1;
-    step.insertion.repairPrice =
+    step.insertion.choice.repairPrice =
       100 * vehicles.reduce((most, { fixedCost }) => Math.max(most, fixedCost), step.usualPrice);
     const demand = model.demands.reduce((total, amount) => total + amount, 0);
     // Overloading helps to find the mix of unlike vehicles. Otherwise full rounds are better passed over.
@@ -163,7 +130,9 @@ class FleetSearch {
       plan.rules.hasPlainLoads &&
       !uses(model, 'earlier', 'prizes');
     this.usualOverloadPrice =
-      isSoft && plan.jobs.length <= MANY_JOBS && demand > 0 ? (step.usualPrice * model.stops) / demand : 0;
+      isSoft && plan.jobs.length <= SEARCH.manyJobs && demand > 0
+        ? (step.usualPrice * model.stops) / demand
+        : 0;
   }
 
   /** Keeps the plan if it is the best so far. */
@@ -196,7 +165,7 @@ class FleetSearch {
       (used - 1) * rules.vehicles.reduce((most, { capacity }) => Math.max(most, capacity[dimension]), 0);
     return (
       used > 1 &&
-      fixed > DOMINANT_FIXED_COST * (this.plan.cost - fixed) &&
+      fixed > SEARCH.squeeze.fixedCostRatio * (this.plan.cost - fixed) &&
       rules.vehicles[0].capacity.every((_, dimension) => hasRoom(dimension))
     );
   }
@@ -209,19 +178,19 @@ class FleetSearch {
     const { plan, budget, step, random } = this;
     if (
       uses(plan.rules.model, 'prizes', 'balance', 'earlier') ||
-      plan.unserved.length > Math.min(MOST_SQUEEZED_JOBS, plan.jobs.length / 8)
+      plan.unserved.length > Math.min(SEARCH.squeeze.mostJobs, plan.jobs.length / 8)
     )
       return;
     const absences = new Float64Array(plan.rules.stops);
     const weigh = (jobs: readonly number[]): number => jobs.reduce((sum, job) => sum + absences[job], 0);
     let gainedAt = budget.shareSpent;
-    while (budget.shareSpent < Math.min(gainedAt + SQUEEZE_SHARES.patience, SQUEEZE_SHARES.most)) {
+    while (budget.shareSpent < Math.min(gainedAt + SEARCH.squeeze.patience, SEARCH.squeeze.mostShare)) {
       if (plan.unserved.length === 0) {
         if (!this.wantsFewerRounds()) break;
         const smallest = plan.vehicles.rounds
           .filter(({ size }) => size > 0)
           .reduce((least, round) => (round.size < least.size ? round : least));
-        if (smallest.size > MOST_SQUEEZED_JOBS) break;
+        if (smallest.size > SEARCH.squeeze.mostJobs) break;
         plan.remove(smallest, 1, smallest.size, []);
         plan.commit();
         plan.mostRounds = plan.used;
@@ -246,22 +215,22 @@ class FleetSearch {
     plan.restore(this.best.rounds);
   }
 
-  /** Cools from hot to cold by the time that this share of the budget is spent. */
-  private *anneal(until: number): Steps<void> {
+  /** Cools from hot to cold in so many iterations, or by the time that the budget is spent. */
+  private *anneal(iterations: number): Steps<void> {
     const { plan, budget, step } = this;
     const from = budget.shareSpent;
-    const isLarge = plan.jobs.length > MANY_JOBS;
+    const isLarge = plan.jobs.length > SEARCH.manyJobs;
     const { hottest, coldest } =
-      TEMPERATURES[isLarge ? (plan.rules.isTimed ? 'manyTimed' : 'many') : 'usual'];
+      SEARCH.cooling[isLarge ? (plan.rules.isTimed ? 'manyTimed' : 'many') : 'usual'];
     let temperature = hottest * step.usualPrice;
     let progress = 0;
-    while ((until === 1 || budget.shareSpent < until) && budget.spend()) {
+    for (let done = 0; done < iterations && budget.spend(); done++) {
       if (this.isCheckDue) yield* this.check();
       if (budget.iterations % ITERATIONS_PER_CHECK === 1) {
         const before = progress;
-        progress = Math.min(1, (budget.shareSpent - from) / (until - from));
+        progress = Math.min(1, Math.max(done / iterations, (budget.shareSpent - from) / (1 - from)));
         temperature = step.usualPrice * temperatureAt(progress, hottest, coldest);
-        if (plan.rules.model.balance && before < BALANCE.until && progress >= BALANCE.until)
+        if (plan.rules.model.balance && before < SEARCH.balance.until && progress >= SEARCH.balance.until)
           plan.restore(this.best.rounds);
         this.steer(progress);
       }
@@ -272,7 +241,7 @@ class FleetSearch {
   private iterate(temperature: number): void {
     const { plan, random } = this;
     giveWay();
-    if (plan.rules.isTimed || random.fraction() < UNTIMED_TAILS_CHANCE) {
+    if (plan.rules.isTimed || random.fraction() < SEARCH.chances.untimedTails) {
       const stop = random.pick(plan.jobs);
       const allowance = drawAllowance(temperature, random);
       if (swapTails(plan, stop, this.neighbourhood.neighbours[stop], allowance)) this.decide(true, allowance);
@@ -290,35 +259,37 @@ class FleetSearch {
 
   private wanders(): boolean {
     const { plan } = this;
-    const mayWander = plan.jobs.length <= MOST_JOBS_RESTARTED && plan.unserved.length > 0;
-    return mayWander && this.random.fraction() < WANDER_CHANCE && !plan.hasFaults();
+    const mayWander = plan.jobs.length <= SEARCH.wanderingJobs && plan.unserved.length > 0;
+    return mayWander && this.random.fraction() < SEARCH.chances.wander && !plan.hasFaults();
   }
 
   /** Sets the prices for the next few iterations. */
   private steer(progress: number): void {
     const { plan, usualOverloadPrice: usual } = this;
     const { prices } = plan;
-    prices.prizeFactor = 1 + PRIZE_BONUS.extra * Math.max(0, 1 - progress / PRIZE_BONUS.until);
+    prices.prizeFactor = 1 + SEARCH.prizeBonus.extra * Math.max(0, 1 - progress / SEARCH.prizeBonus.until);
     // While jobs are left out, overloading would always look like a gain.
     if (usual > 0 && plan.unserved.length === 0) {
       const step =
-        1 + (OVERLOAD.step - 1) * (plan.overloaded > 0 ? OVERLOAD.legalShare : OVERLOAD.legalShare - 1);
+        1 +
+        (SEARCH.overload.step - 1) *
+          (plan.overloaded > 0 ? SEARCH.overload.legalShare : SEARCH.overload.legalShare - 1);
       prices.overload =
         prices.overload === Infinity
-          ? OVERLOAD.first * usual
-          : Math.max(step * prices.overload, usual / OVERLOAD.range);
+          ? SEARCH.overload.first * usual
+          : Math.max(step * prices.overload, usual / SEARCH.overload.range);
     }
     const longest = plan.rules.model.balance ? (this.best.shortfall?.at(-1) ?? 0) : 0;
     if (longest === 0) return;
-    const isLowering = progress < BALANCE.until;
+    const isLowering = progress < SEARCH.balance.until;
     const weight =
-      BALANCE.lastWeight *
+      SEARCH.balance.lastWeight *
       temperatureAt(
-        isLowering ? 1 - progress / BALANCE.until : 0,
+        isLowering ? 1 - progress / SEARCH.balance.until : 0,
         1,
-        BALANCE.firstWeight / BALANCE.lastWeight,
+        SEARCH.balance.firstWeight / SEARCH.balance.lastWeight,
       );
-    prices.target = longest * (isLowering ? this.random.pick(BALANCE.targets) : 1);
+    prices.target = longest * (isLowering ? this.random.pick(SEARCH.balance.targets) : 1);
     prices.overtime =
       (weight * Math.max(this.best.cost, this.step.usualPrice)) / (longest * Math.max(plan.used, 1));
   }

@@ -1,67 +1,41 @@
 import type { Random } from '../../../core/random.js';
-import { Round } from '../evaluator/round.js';
+import type { Round } from '../evaluator/round.js';
 import { hasAmount, type Rules } from '../evaluator/rules.js';
 import { ABOARD, withSlack } from '../model.js';
+import { Choice, NONE, type Reloading } from './choice.js';
 import type { FleetPlan } from './fleet-plan.js';
 import type { Prices } from './prices.js';
+import { SEARCH } from './settings.js';
 
-/** In a longer round, trying every position with a whole walk is too slow. */
-export const MOST_WALKED_STOPS = 16;
-/** For a job of one stop. */
-const NONE = -1;
-
-/** Where a job's reload goes, if it brings one. */
-type Reloading = 'none' | 'before' | 'after';
-
-/**
- * Finds a job's cheapest position among the rounds that it is shown. Joining the evaluator's segments prices most
- * positions. Where that gives only a bound, a position that may be the best is judged whole.
- */
+/** Prices a job's positions in the rounds that it is shown, by joining the evaluator's segments, and offers them to its choice. */
 export class Insertion {
-  /** It overlooks about one good position in this many, which varies the plans. 0 overlooks none. */
-  blinkInterval = 0;
-  /** If finite, a position may break a rule at this price, in the hope that a later one mends it. */
-  faultPrice = Infinity;
-  /** Mending a fault is worth this much. */
-  repairPrice = 0;
-  round: Round | undefined = undefined;
-  private price = Infinity;
-  private position = 0;
-  private deliveryPosition = NONE;
-  private reloading: Reloading = 'none';
-  private job = 0;
-  private delivery = NONE;
-  private count = 0;
-  private untilBlink = 0;
-  private readonly plan: FleetPlan;
+  readonly choice: Choice;
+  /** Marks the rounds that the present job has been tried in. */
+  count = 0;
   private readonly rules: Rules;
   private readonly prices: Prices;
-  private readonly random: Random;
   private readonly isSymmetric: boolean;
-  private readonly trial: Round;
+  /** The places of a job that go in a row, with any reload. */
+  private readonly visits: Int32Array = new Int32Array(3);
 
   constructor(plan: FleetPlan, random: Random, isSymmetric: boolean) {
-    this.plan = plan;
     this.rules = plan.rules;
     this.prices = plan.prices;
-    this.random = random;
     this.isSymmetric = isSymmetric;
-    this.trial = new Round(plan.rules);
+    this.choice = new Choice(plan, random);
   }
 
   /** Only a position that costs less than `most` will do. */
   begin(job: number, most: number): void {
     this.count++;
-    this.job = job;
-    this.delivery = this.rules.partnerOf(job) > job ? this.rules.partnerOf(job) : NONE;
-    this.round = undefined;
-    this.price = most;
+    this.choice.begin(job, most);
   }
 
   consider(round: Round): void {
     if (round.triedFor === this.count) return;
     round.triedFor = this.count;
-    const { rules, prices, job, delivery } = this;
+    const { rules, prices, choice } = this;
+    const { job, delivery } = choice;
     const { vehicle } = round;
     if (round.served + (delivery < 0 ? 1 : 2) > vehicle.maxStops) return;
     if (rules.skillsLacking(vehicle, job) > 0) return;
@@ -69,82 +43,37 @@ export class Insertion {
     if (rules.hasPlainLoads) {
       const overload = round.cargo.overloadFrom(job);
       if (overload > 0) base += prices.overload * overload;
-      if (base === Infinity || (base >= this.price && round.faults === 0)) return;
+      if (base === Infinity || (base >= choice.best.price && round.faults === 0)) return;
     }
-    const isShort = round.size <= MOST_WALKED_STOPS;
+    const isShort = round.size <= SEARCH.mostWalkedStops;
     // It rides from the start through any reloads, which the segments do not follow.
     const isAboard = rules.aboard?.[job] === ABOARD.shipment;
-    if (isAboard || prices.faultsOf(round) > 0 || (isShort && this.faultPrice < Infinity)) {
+    if (isAboard || prices.faultsOf(round) > 0 || (isShort && choice.faultPrice < Infinity)) {
       this.tryByWalking(round, isShort || isAboard);
       return;
     }
     if (rules.homes && rules.homes[job] >= 0 && rules.homes[job] !== round.earlier) base += prices.change;
+    rules.work += round.size + 1;
     if (delivery < 0) this.tryStop(round, base);
     else this.tryShipment(round, base);
     if (vehicle.reload) this.tryReloads(round, base, vehicle.reload.place);
   }
 
-  /** Puts the job where it is best, if there is such a place. */
-  finish(): boolean {
-    const { round } = this;
-    if (!round) return false;
-    this.plan.save(round);
-    this.insert(round, this.position, this.deliveryPosition, this.reloading);
-    this.plan.place(this.job, round);
-    return true;
-  }
-
-  private insert(round: Round, position: number, deliveryPosition: number, reloading: Reloading): void {
-    const place = round.vehicle.reload?.place ?? 0;
-    if (reloading === 'after') round.insertAfter(Math.max(position, deliveryPosition), place);
-    if (deliveryPosition !== NONE) round.insertAfter(deliveryPosition, this.delivery);
-    round.insertAfter(position, this.job);
-    if (reloading === 'before') round.insertAfter(position, place);
-    round.judge();
-  }
-
-  private offer(
-    round: Round,
-    price: number,
-    position: number,
-    deliveryPosition: number,
-    reloading: Reloading,
-  ): void {
-    if (!(price < this.price)) return;
-    // A job's only chance is never overlooked.
-    if (this.round && this.blinkInterval > 0 && this.untilBlink-- <= 0) {
-      this.untilBlink = this.random.below(2 * this.blinkInterval);
-      return;
-    }
-    this.round = round;
-    this.price = price;
-    this.position = position;
-    this.deliveryPosition = deliveryPosition;
-    this.reloading = reloading;
-  }
-
-  private judge(round: Round, position: number, deliveryPosition: number, reloading: Reloading): void {
-    const { trial, prices } = this;
-    trial.copy(round);
-    this.insert(trial, position, deliveryPosition, reloading);
-    const faults = prices.faultsOf(trial) - prices.faultsOf(round);
-    const forFaults = faults * (faults > 0 ? this.faultPrice : this.repairPrice);
-    this.offer(round, prices.of(trial) - prices.of(round) + forFaults, position, deliveryPosition, reloading);
-  }
-
   /** Segments say nothing of a broken round. In a long one, only the missing legs are tried. */
   private tryByWalking(round: Round, isEverywhere: boolean): void {
+    const { choice } = this;
     for (let position = 0; position <= round.size; position++) {
       if (!isEverywhere && round.legs[position] < Infinity) continue;
-      if (this.delivery < 0) this.judge(round, position, NONE, 'none');
+      if (choice.delivery < 0) choice.walk(round, position, NONE, 'none');
       else
         for (let second = position; second <= (isEverywhere ? round.size : position); second++)
-          this.judge(round, position, second, 'none');
+          choice.walk(round, position, second, 'none');
     }
   }
 
   private tryStop(round: Round, base: number): void {
-    const { rules, isSymmetric, job: stop } = this;
+    const { rules, isSymmetric } = this;
+    const { job: stop, best } = this.choice;
     const { costs, isTimed } = rules;
     const { places, legs } = round;
     const { leaves, deadlines } = round.timeline;
@@ -161,58 +90,81 @@ export class Insertion {
     for (; position <= last && !(isTimed && leaves[position] > closes); position++) {
       const next = places[position + 1];
       const onward = table && next >= 0 ? table[row + next] : costs.between(stop, next);
-      let price = base + rate * (into + onward - legs[position]);
+      const detour = into + onward - legs[position];
+      let price = base + rate * detour;
       if (costPerLength > 0) price += round.lengthPriceVia(position, stop, stop);
-      if (price < this.price) {
-        const timeInto = isTimed ? rules.timeOf(places[position], stop, into) : 0;
-        const timeOnward = isTimed ? rules.timeOf(stop, next, onward) : 0;
-        if (
-          !isTimed ||
-          this.leaving(stop, leaves[position] + timeInto) + timeOnward <= dueBy(deadlines[position + 1])
-        )
-          this.offerStop(round, position, price, into + onward - legs[position], timeInto, timeOnward);
+      if (price < best.price) {
+        // Most cheap positions are late, and this tells without the rest of the rules.
+        const leavesStop = isTimed
+          ? this.leaving(stop, leaves[position] + rules.timeOf(places[position], stop, into))
+          : 0;
+        if (!isTimed || leavesStop + rules.timeOf(stop, next, onward) <= dueBy(deadlines[position + 1]))
+          this.tryInARow(round, position, price, detour, 'none');
       }
       into = isSymmetric ? onward : costs.between(next, stop);
     }
   }
 
-  /** For a position that is in time, and priced by its detour alone. */
-  private offerStop(
+  /** Tries all the job's visits after one position. `bound` is the price of their detour. */
+  private tryInARow(
     round: Round,
     position: number,
     bound: number,
     detour: number,
-    into: number,
-    onward: number,
+    reloading: Reloading,
   ): void {
-    const { rules, prices, job } = this;
-    const { vehicle } = round;
-    if (!rules.hasPlainLoads && !round.cargo.fitsStop(position, job)) return;
+    const { rules, prices, choice, visits } = this;
+    const { job, delivery } = choice;
+    const { vehicle, cargo, timeline } = round;
+    if (!rules.hasPlainLoads && !cargo.fits(position, job, reloading)) return;
     if (!rules.lengths && round.travel + detour > withSlack(vehicle.maxDistance)) return;
     let price = bound;
-    let isBound = rules.lengths !== undefined && vehicle.maxDistance < Infinity;
-    if (rules.mindsDuration) {
-      const duration = round.timeline.durationWith(position, job, into, onward);
-      if (duration > withSlack(vehicle.maxDuration)) return;
-      price +=
-        vehicle.costPerTime * (duration - round.duration) +
-        prices.ofOvertime(duration) -
-        prices.ofOvertime(round.duration);
-      isBound ||= vehicle.breaks.length > 0 || rules.windows !== undefined;
+    let isEstimate = rules.lengths !== undefined && vehicle.maxDistance < Infinity;
+    if (vehicle.reload) isEstimate ||= this.upsetsReloads(round, position, reloading);
+    if (rules.isTimed) {
+      let count = 0;
+      if (reloading === 'before') visits[count++] = vehicle.reload?.place as number;
+      visits[count++] = job;
+      if (delivery >= 0) visits[count++] = delivery;
+      if (reloading === 'after') visits[count++] = vehicle.reload?.place as number;
+      const duration = timeline.segments.durationWith(position, visits, count);
+      if (duration === Infinity || duration > withSlack(vehicle.maxDuration)) return;
+      if (rules.mindsDuration)
+        price +=
+          vehicle.costPerTime * (duration - round.duration) +
+          prices.ofOvertime(duration) -
+          prices.ofOvertime(round.duration);
+      isEstimate ||= timeline.segments.isEstimate;
     }
-    if (!isBound) this.offer(round, price, position, NONE, 'none');
-    else if (price < this.price) this.judge(round, position, NONE, 'none');
+    const second = delivery < 0 ? NONE : position;
+    if (isEstimate) choice.propose(round, price, position, second, reloading);
+    else choice.offer(round, price, position, second, reloading);
+  }
+
+  /** Whether a new reload may put down goods that are aboard, or the job may call for a last one. */
+  private upsetsReloads(round: Round, position: number, reloading: Reloading): boolean {
+    const { rules } = this;
+    const { job, delivery } = this.choice;
+    const { reload, underWay } = round.vehicle;
+    if (reloading !== 'none' && (underWay || (delivery >= 0 && rules.collects(delivery)))) return true;
+    return (
+      reload?.last === true && position >= round.lastReload && reloading !== 'after' && rules.collects(job)
+    );
   }
 
   /** For each position of the pickup, drives on with it for as long as it fits and makes nothing late. */
   private tryShipment(round: Round, base: number): void {
-    const { rules, job: pickup, delivery } = this;
+    const { rules, choice } = this;
+    const { job: pickup, delivery, best } = choice;
     const { costs, isTimed } = rules;
     const { places, legs, times, size, vehicle, cargo, timeline } = round;
     const { leaves, deadlines } = timeline;
     const rate = vehicle.costPerDistance;
-    const isBound =
-      rules.mindsDuration || vehicle.maxDistance < Infinity || hasAmount(rules.model, 'pickups', delivery);
+    const isEstimate =
+      rules.mindsDuration ||
+      (timeline.rests ?? rules.setups) !== undefined ||
+      vehicle.maxDistance < Infinity ||
+      hasAmount(rules.model, 'pickups', delivery);
     const closes = withSlack(rules.latest[pickup]);
     const ready = -withSlack(-rules.earliest[pickup] - rules.services[pickup]);
     for (
@@ -238,23 +190,24 @@ export class Insertion {
           rate * (there + onward) +
           rules.lengthPrice(vehicle, place, delivery) +
           rules.lengthPrice(vehicle, delivery, next);
-        if (whole < this.price) {
+        rules.work++;
+        if (whole < best.price) {
           const arrival =
             this.leaving(delivery, time + rules.timeOf(place, delivery, there)) +
             rules.timeOf(delivery, next, onward);
           if (!isTimed || arrival <= dueBy(deadlines[second + 1])) {
-            if (isBound) this.judge(round, first, second, 'none');
-            else this.offer(round, whole, first, second, 'none');
+            if (isEstimate) choice.propose(round, whole, first, second, 'none');
+            else choice.offer(round, whole, first, second, 'none');
           }
         }
         if (second === size) break;
         const leg = second === first ? costs.between(pickup, next) : legs[second];
         price += rate * leg + rules.lengthPrice(vehicle, place, next);
-        if (price >= this.price) break;
+        if (price >= best.price) break;
         if (isTimed) {
           time += second === first ? rules.timeOf(pickup, next, leg) : times[second];
           if (time > dueBy(deadlines[second + 1])) break;
-          time = (next < rules.stops ? rules.beginAt(next, time) : time) + timeline.serviceAt(second + 1);
+          time = rules.beginAt(next, time) + rules.stayAt(vehicle, place, next);
           if (time > withSlack(rules.latest[delivery])) break;
         }
         price -= rate * legs[second + 1] + round.lengthPriceAt(second + 1);
@@ -265,34 +218,42 @@ export class Insertion {
 
   /** Tries the job as the first of a new trip, and as the last. */
   private tryReloads(round: Round, base: number, depot: number): void {
-    const { job, delivery } = this;
-    const { costs, isTimed, latest } = this.rules;
-    const { places, legs, vehicle, timeline } = round;
+    const { rules } = this;
+    const { job, delivery, best } = this.choice;
+    const { costs, isTimed } = rules;
+    const { places, legs } = round;
+    const { leaves, deadlines } = round.timeline;
+    const { costPerDistance: rate, costPerLength } = round.vehicle;
     const last = delivery < 0 ? job : delivery;
-    for (let position = 0; position <= round.lastPositionFor(job); position++) {
-      if (isTimed && timeline.leaves[position] > withSlack(latest[job])) return;
-      const [here, next] = [places[position], places[position + 1]];
-      const between = costs.between(job, last) - legs[position];
-      const before = costs.between(here, depot) + costs.between(depot, job) + costs.between(last, next);
-      const after = costs.between(here, job) + costs.between(last, depot) + costs.between(depot, next);
-      const second = delivery < 0 ? NONE : position;
-      if (
-        base + vehicle.costPerDistance * (before + between) + round.lengthPriceVia(position, depot, last) <
-        this.price
-      )
-        this.judge(round, position, second, 'before');
-      if (
-        base + vehicle.costPerDistance * (after + between) + round.lengthPriceVia(position, job, depot) <
-        this.price
-      )
-        this.judge(round, position, second, 'after');
+    const fromDepot = costs.between(depot, job) + costs.between(job, last);
+    const toDepot = costs.between(job, last) + costs.between(last, depot);
+    // Without shortcuts, the way to the depot and back is the least that either adds beside the leg that it replaces.
+    const least = costs.hasNoShortcuts ? Math.min(fromDepot, toDepot) : 0;
+    const closes = withSlack(rules.latest[job]);
+    const end = round.lastPositionFor(job);
+    rules.work += round.size + 1;
+    for (let position = 0; position <= end && !(isTimed && leaves[position] > closes); position++) {
+      if (base + rate * (least - legs[position]) >= best.price && costPerLength === 0) continue;
+      if (isTimed && withSlack(deadlines[position + 1]) < rules.earliest[job]) continue;
+      const here = places[position];
+      const next = places[position + 1];
+      const before = costs.between(here, depot) + fromDepot + costs.between(last, next) - legs[position];
+      let price =
+        base + rate * before + (costPerLength > 0 ? round.lengthPriceVia(position, depot, last) : 0);
+      if (costPerLength > 0)
+        price += rules.lengthPrice(round.vehicle, depot, job) + rules.lengthPrice(round.vehicle, job, last);
+      if (price < best.price) this.tryInARow(round, position, price, before, 'before');
+      const after = costs.between(here, job) + toDepot + costs.between(depot, next) - legs[position];
+      price = base + rate * after + (costPerLength > 0 ? round.lengthPriceVia(position, job, depot) : 0);
+      if (costPerLength > 0)
+        price += rules.lengthPrice(round.vehicle, job, last) + rules.lengthPrice(round.vehicle, last, depot);
+      if (price < best.price) this.tryInARow(round, position, price, after, 'after');
     }
   }
 
-  /** When a vehicle that arrives then leaves a stop. `Infinity` if it is late. */
+  /** When a vehicle that arrives then can leave a stop, at the earliest. `Infinity` if it is late. */
   private leaving(stop: number, arrival: number): number {
-    const begins = this.rules.beginAt(stop, arrival);
-    return begins > withSlack(this.rules.latest[stop]) ? Infinity : begins + this.rules.services[stop];
+    return this.rules.beginInTime(stop, arrival) + this.rules.services[stop];
   }
 }
 

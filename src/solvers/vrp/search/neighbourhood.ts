@@ -1,13 +1,7 @@
 import type { Steps } from '../../../core/steps.js';
 import { cheapestOf, delaunayNeighbours, mapInSteps, ringsAround } from '../../tsp/neighbours.js';
 import type { Rules } from '../evaluator/rules.js';
-
-const NEIGHBOURS = 60;
-/** So many of them give a stop's usual cost. */
-const NEAR_NEIGHBOURS = 8;
-/** How much a wait and a delay that cannot be avoided set two stops apart, beside the drive (Vidal and others 2013). */
-const WAIT_WEIGHT = 0.2;
-const DELAY_WEIGHT = 0.5;
+import { SEARCH } from './settings.js';
 
 /** What a search learns of the places before it begins. */
 export interface Neighbourhood {
@@ -29,7 +23,7 @@ export function* survey(rules: Rules, stops: readonly number[]): Steps<Neighbour
   );
   const source = model.costs;
   const spread =
-    'points' in source && stops.length > 2 * NEIGHBOURS
+    'points' in source && stops.length > 2 * SEARCH.neighbours.known
       ? yield* delaunayNeighbours(source.points, source.metric, stops)
       : undefined;
   function toFollow(from: number, to: number, cost: number): number {
@@ -38,28 +32,34 @@ export function* survey(rules: Rules, stops: readonly number[]): Steps<Neighbour
     const wait = Math.max(0, earliest[to] - latest[from] - services[from] - drive);
     const delay = Math.max(0, earliest[from] + services[from] + drive - latest[to]);
     return drive > 0 && drive < Infinity
-      ? cost * (1 + (WAIT_WEIGHT * wait + DELAY_WEIGHT * delay) / drive)
+      ? cost * (1 + (SEARCH.proximity.wait * wait + SEARCH.proximity.delay * delay) / drive)
       : cost;
   }
   const fleets = yield* mapInSteps(model.stops, vehicles.length, (stop) => fleetBitsFor(rules, stop));
   const neighbours: number[][] = new Array(model.stops).fill([]);
-  const usual = yield* mapInSteps(stops.length, spread ? 20 * NEIGHBOURS : 4 * stops.length, (index) => {
-    const stop = stops[index];
-    const others = spread ? ringsAround(spread, index, 2 * NEIGHBOURS).map((other) => stops[other]) : stops;
-    neighbours[stop] = cheapestOf(others, NEIGHBOURS, (other) => {
-      if (other === stop || (fleets[stop] & fleets[other]) === 0) return Infinity;
-      const there = costs.between(stop, other);
-      return Math.min(
-        toFollow(stop, other, there),
-        toFollow(other, stop, isSymmetric ? there : costs.between(other, stop)),
+  const usual = yield* mapInSteps(
+    stops.length,
+    spread ? 20 * SEARCH.neighbours.known : 4 * stops.length,
+    (index) => {
+      const stop = stops[index];
+      const others = spread
+        ? ringsAround(spread, index, 2 * SEARCH.neighbours.known).map((other) => stops[other])
+        : stops;
+      neighbours[stop] = cheapestOf(others, SEARCH.neighbours.known, (other) => {
+        if (other === stop || (fleets[stop] & fleets[other]) === 0) return Infinity;
+        const there = costs.between(stop, other);
+        return Math.min(
+          toFollow(stop, other, there),
+          toFollow(other, stop, isSymmetric ? there : costs.between(other, stop)),
+        );
+      });
+      const near = neighbours[stop].slice(0, SEARCH.neighbours.near);
+      return near.reduce(
+        (sum, other) => sum + Math.min(costs.between(stop, other), costs.between(other, stop)) / near.length,
+        0,
       );
-    });
-    const near = neighbours[stop].slice(0, NEAR_NEIGHBOURS);
-    return near.reduce(
-      (sum, other) => sum + Math.min(costs.between(stop, other), costs.between(other, stop)) / near.length,
-      0,
-    );
-  });
+    },
+  );
   const usualCost = usual.reduce((sum, cost) => sum + cost, 0) / stops.length;
   return { neighbours, usualCost, fromStart: Float64Array.from(fromStart), isSymmetric };
 }

@@ -1,7 +1,5 @@
 import type { Round } from '../evaluator/round.js';
-
-/** Overtime of this share of the target is twice as dear as the first, so that the longest round gives way first. */
-const DOUBLING_OVERTIME = 0.1;
+import { SEARCH } from './settings.js';
 
 /** What the search minimises: the true cost, and terms that steer it. */
 export class Prices {
@@ -25,7 +23,7 @@ export class Prices {
 
   ofOvertime(duration: number): number {
     const over = duration - this.target;
-    return over > 0 ? this.overtime * over * (1 + over / (DOUBLING_OVERTIME * this.target)) : 0;
+    return over > 0 ? this.overtime * over * (1 + over / (SEARCH.balance.doubling * this.target)) : 0;
   }
 
   faultsOf(round: Round): number {

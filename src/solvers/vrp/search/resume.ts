@@ -26,7 +26,7 @@ export function insertAtOnce(plan: FleetPlan, most: number): void {
       const idle = vehicles.idle(kind);
       if (idle) insertion.consider(idle);
     }
-    if (insertion.finish() && !plan.hasFaults()) plan.commit();
+    if (insertion.choice.apply() && !plan.hasFaults()) plan.commit();
     else plan.undo();
   }
 }

@@ -3,31 +3,10 @@ import { uses } from '../model.js';
 import { dropUnprofitable, dropWorst } from './drops.js';
 import { dropReloads, refit } from './exchanges.js';
 import type { FleetPlan } from './fleet-plan.js';
-import { Insertion, MOST_WALKED_STOPS } from './insertion.js';
+import { Insertion } from './insertion.js';
 import type { Neighbourhood } from './neighbourhood.js';
 import { Ruin } from './ruin.js';
-
-const NEIGHBOURS_TO_ASK = 15;
-/** With so few stops, every round is tried, and the search takes more chances. */
-const FEW_STOPS = 40;
-const BLINK_INTERVAL = 100;
-const BLINK_INTERVALS_FOR_FEW = [2, 5, 20, BLINK_INTERVAL];
-const BOLDNESS_WITH_LIKE_VEHICLES = 0.1;
-const UNSERVED_TO_RETRY = 8;
-const LARGEST_CLUSTER = 100;
-/** How often an iteration does each of these, where they apply. */
-const CHANCES = {
-  emptyRound: 0.05,
-  openRound: 0.08,
-  changeVehicle: 0.3,
-  retry: 0.6,
-  cluster: 0.05,
-  dare: 0.3,
-  overpay: 0.3,
-  ignorePriority: 0.2,
-};
-/** How often each order of insertion is drawn. */
-const ORDER_WEIGHTS = { heaviest: 4, farthest: 2, nearest: 1, tightestWindow: 2, shuffled: 4 };
+import { SEARCH } from './settings.js';
 
 /** A key for each stop, and the lowest is inserted first. Without keys, the stops stay shuffled. */
 type InsertionOrder = ArrayLike<number> | undefined;
@@ -63,8 +42,8 @@ export class RuinAndRecreate {
     this.neighbours = neighbourhood.neighbours;
     this.ruin = new Ruin(plan, neighbourhood, random);
     this.insertion = new Insertion(plan, random, neighbourhood.isSymmetric);
-    this.isFew = model.stops <= FEW_STOPS;
-    this.boldness = this.isFew || plan.vehicles.kinds.length > 1 ? 1 : BOLDNESS_WITH_LIKE_VEHICLES;
+    this.isFew = model.stops <= SEARCH.fewStops;
+    this.boldness = this.isFew || plan.vehicles.kinds.length > 1 ? 1 : SEARCH.boldnessWithLikeVehicles;
     this.hasPrizes = uses(model, 'prizes');
     this.hasReloads = uses(model, 'reload');
     this.hasShortcuts = !('points' in model.costs) || uses(model, 'durations');
@@ -76,11 +55,11 @@ export class RuinAndRecreate {
     const tightestFirst = latest.map((time, stop) => Math.min(time - earliest[stop], Number.MAX_VALUE));
     const repeat = (order: InsertionOrder, weight: number): InsertionOrder[] => new Array(weight).fill(order);
     this.orders = [
-      ...repeat(heaviestFirst, ORDER_WEIGHTS.heaviest),
-      ...repeat(this.farthestFirst, ORDER_WEIGHTS.farthest),
-      ...repeat(fromStart, ORDER_WEIGHTS.nearest),
-      ...repeat(tightestFirst, latest.some(Number.isFinite) ? ORDER_WEIGHTS.tightestWindow : 0),
-      ...repeat(undefined, ORDER_WEIGHTS.shuffled),
+      ...repeat(heaviestFirst, SEARCH.orders.heaviest),
+      ...repeat(this.farthestFirst, SEARCH.orders.farthest),
+      ...repeat(fromStart, SEARCH.orders.nearest),
+      ...repeat(tightestFirst, latest.some(Number.isFinite) ? SEARCH.orders.tightestWindow : 0),
+      ...repeat(undefined, SEARCH.orders.shuffled),
     ];
   }
 
@@ -88,31 +67,30 @@ export class RuinAndRecreate {
   vary(allowance: number): boolean {
     const { plan, random, ruin, insertion } = this;
     const { vehicles, unserved } = plan;
-    const isRetrying = unserved.length > 0 && this.happens(CHANCES.retry);
-    const isCluster = isRetrying && this.happens(CHANCES.cluster);
+    const isRetrying = unserved.length > 0 && this.happens(SEARCH.chances.retry);
+    const isCluster = isRetrying && this.happens(SEARCH.chances.cluster);
     const seed =
       isRetrying && (isCluster || random.below(2) === 0) ? random.pick(unserved) : random.pick(plan.jobs);
     const waiting: number[] = [];
     ruin.removeStrings(seed, waiting);
-    if (isCluster ? random.below(2) === 0 : this.happens(this.boldness * CHANCES.emptyRound))
+    if (isCluster ? random.below(2) === 0 : this.happens(this.boldness * SEARCH.chances.emptyRound))
       ruin.empty(plan.roundOf[seed] ?? plan.touched[0], waiting);
     if (isCluster && vehicles.rounds.length > 0 && random.below(2) === 0)
       ruin.empty(random.pick(vehicles.rounds), waiting);
-    if ((vehicles.kinds.length > 1 || plan.rules.homes) && this.happens(CHANCES.changeVehicle))
+    if ((vehicles.kinds.length > 1 || plan.rules.homes) && this.happens(SEARCH.chances.changeVehicle))
       ruin.changeVehicle(waiting);
     if (isRetrying && !isCluster) this.addUnserved(seed, waiting);
     this.sort(waiting);
     if (isCluster) waiting.unshift(...this.clusterAround(seed));
-    const isDaring = this.hasShortcuts && (this.isFew || isCluster) && this.happens(CHANCES.dare);
-    insertion.faultPrice = isDaring ? 2 * random.fraction() * this.usualPrice : Infinity;
-    insertion.blinkInterval = this.isFew ? random.pick(BLINK_INTERVALS_FOR_FEW) : BLINK_INTERVAL;
+    const isDaring = this.hasShortcuts && (this.isFew || isCluster) && this.happens(SEARCH.chances.dare);
+    insertion.choice.faultPrice = isDaring ? 2 * random.fraction() * this.usualPrice : Infinity;
+    insertion.choice.blinkInterval = this.isFew ? random.pick(SEARCH.blinks.forFew) : SEARCH.blinks.usual;
     const greed =
-      this.hasPrizes && (isCluster || this.happens(CHANCES.overpay)) ? 1 / (1 - random.fraction()) : 1;
+      this.hasPrizes && (isCluster || this.happens(SEARCH.chances.overpay)) ? 1 / (1 - random.fraction()) : 1;
     const isOpening =
-      isCluster || this.happens(this.isFew ? CHANCES.dare : this.boldness * CHANCES.openRound);
+      isCluster || this.happens(this.isFew ? SEARCH.chances.dare : this.boldness * SEARCH.chances.openRound);
     // As a rule insertions only add cost, so a plan that is too dear already stays so.
-    const mayStopEarly =
-      !isRetrying && !this.hasPrizes && !this.hasReloads && !(this.hasShortcuts && this.isFew);
+    const mayStopEarly = !isRetrying && !this.hasPrizes && !(this.hasShortcuts && this.isFew);
     for (let index = 0; index < waiting.length; index++) {
       const job = waiting[index];
       if (index === 0 && isOpening && this.open(job)) continue;
@@ -130,11 +108,11 @@ export class RuinAndRecreate {
     const { plan, random, insertion } = this;
     const waiting = [...plan.unserved];
     this.ruin.removeStrings(random.pick(random.below(2) === 0 ? plan.unserved : plan.jobs), waiting);
-    if (plan.vehicles.kinds.length > 1 && this.happens(CHANCES.changeVehicle))
+    if (plan.vehicles.kinds.length > 1 && this.happens(SEARCH.chances.changeVehicle))
       this.ruin.changeVehicle(waiting);
     this.sort(waiting);
-    insertion.faultPrice = Infinity;
-    insertion.blinkInterval = BLINK_INTERVAL;
+    insertion.choice.faultPrice = Infinity;
+    insertion.choice.blinkInterval = SEARCH.blinks.usual;
     const left: number[] = [];
     for (const job of waiting)
       if (!this.insert(job, 1) && left.push(job) && isHopeless(left)) return undefined;
@@ -152,13 +130,17 @@ export class RuinAndRecreate {
     const most = greed === Infinity ? Infinity : greed * plan.prices.prizeFactor * rules.prizeOf(job);
     insertion.begin(job, most);
     const neighbours = this.neighbours[job];
-    for (let index = 0, asked = Math.min(neighbours.length, NEIGHBOURS_TO_ASK); index < asked; index++) {
+    for (
+      let index = 0, asked = Math.min(neighbours.length, SEARCH.neighbours.asked);
+      index < asked;
+      index++
+    ) {
       const round = roundOf[neighbours[index]];
-      if (round) insertion.consider(round);
+      if (round !== undefined && round.triedFor !== insertion.count) insertion.consider(round);
     }
     if (rules.homes && rules.homes[job] >= 0) insertion.consider(vehicles.rounds[rules.homes[job]]);
     const isEverywhere = this.isFew || rules.partners || plan.prices.overtime > 0;
-    if ((isEverywhere && plan.used <= FEW_STOPS) || (!insertion.round && most === Infinity)) {
+    if ((isEverywhere && plan.used <= SEARCH.fewStops) || (most === Infinity && !insertion.choice.isMade())) {
       for (const round of vehicles.rounds) if (round.isUsed) insertion.consider(round);
     } else for (const round of plan.touched) if (round.isUsed) insertion.consider(round);
     if (plan.mayOpen()) {
@@ -167,7 +149,7 @@ export class RuinAndRecreate {
         if (idle) insertion.consider(idle);
       }
     }
-    return insertion.finish();
+    return insertion.choice.apply();
   }
 
   /** Starts a round with a job whatever that costs, as its neighbours may make it pay. */
@@ -176,7 +158,7 @@ export class RuinAndRecreate {
     const idle = plan.vehicles.anyIdle(this.random);
     insertion.begin(job, Infinity);
     if (idle) insertion.consider(idle);
-    return insertion.finish();
+    return insertion.choice.apply();
   }
 
   private happens(chance: number): boolean {
@@ -189,25 +171,25 @@ export class RuinAndRecreate {
     const order = random.pick(this.orders);
     if (order) sortFew(waiting, order);
     const isRanked = plan.objective.levels > 1 || this.hasPrizes;
-    if (isRanked && !this.happens(CHANCES.ignorePriority)) sortFew(waiting, this.urgentFirst);
+    if (isRanked && !this.happens(SEARCH.chances.ignorePriority)) sortFew(waiting, this.urgentFirst);
   }
 
   /** Some of the unserved jobs near `seed`, and a few from anywhere. */
   private addUnserved(seed: number, waiting: number[]): void {
     const { plan, random } = this;
-    const most = waiting.length + random.between(1, UNSERVED_TO_RETRY);
+    const most = waiting.length + random.between(1, SEARCH.retries.single);
     if (plan.isUnserved(seed)) waiting.push(seed);
     const offer = (job: number): void => {
       if (waiting.length < most && plan.isUnserved(job) && !waiting.includes(job)) waiting.push(job);
     };
     for (const stop of this.neighbours[seed]) if (random.below(3) > 0) offer(plan.rules.jobOf(stop));
-    for (let tries = 0; tries < UNSERVED_TO_RETRY; tries++) offer(random.pick(plan.unserved));
+    for (let tries = 0; tries < SEARCH.retries.single; tries++) offer(random.pick(plan.unserved));
   }
 
   /** Unserved jobs, outwards from `seed`. Each is a neighbour of one before it. */
   private clusterAround(seed: number): number[] {
     const { plan, random } = this;
-    const most = random.between(2, 2 * Math.min(plan.unserved.length, LARGEST_CLUSTER / 2));
+    const most = random.between(2, 2 * Math.min(plan.unserved.length, SEARCH.retries.cluster / 2));
     const cluster = new Set([seed]);
     for (const job of cluster) {
       for (const stop of this.neighbours[job])
@@ -221,9 +203,10 @@ export class RuinAndRecreate {
     const { plan } = this;
     for (let index = plan.touched.length - 1; index >= 0; index--) {
       const round = plan.touched[index];
-      if (mayDrop && round.size <= MOST_WALKED_STOPS)
+      if (mayDrop && round.size <= SEARCH.mostWalkedStops)
         while (plan.prices.faultsOf(round) > 0 && dropWorst(plan, round, this.random));
-      if (this.hasPrizes && !(this.isFew && this.happens(CHANCES.overpay))) dropUnprofitable(plan, round);
+      if (this.hasPrizes && !(this.isFew && this.happens(SEARCH.chances.overpay)))
+        dropUnprofitable(plan, round);
       if (this.hasReloads) dropReloads(plan, round);
       if (plan.vehicles.kinds.length > 1 && plan.rules.hasPlainLoads && round.size > 0) refit(plan, round);
     }
