@@ -8,6 +8,7 @@ import { preparedPlanner } from '../support/runs.js';
 const ORDERS = 1000;
 const PICKS = 10;
 const PEER_ORDERS = 5;
+const MIXED = { orders: 360, fewest: 5, most: 40, longSearch: 1000 };
 
 async function compare(moves: 4 | 8): Promise<Row> {
   const map = grid({ ...generate('warehouse', { size: [300, 400] }).toJSON(), moves });
@@ -62,9 +63,49 @@ async function compare(moves: 4 | 8): Promise<Row> {
   };
 }
 
+/** Rounds with no options, against their tables of costs alone and against a long search. */
+async function byDefault(size: [number, number], moves: 4 | 8): Promise<Row> {
+  const map = grid({ ...generate('warehouse', { size }).toJSON(), moves });
+  const nextCell = randomCells(map);
+  const orders = Array.from({ length: MIXED.orders }, (_, index) => ({
+    depot: [0, 0],
+    stops: Array.from({ length: MIXED.fewest + (index % (MIXED.most - MIXED.fewest + 1)) }, () => ({
+      at: nextCell(),
+    })),
+  }));
+  const planner = await preparedPlanner(map, { workers: 2 });
+  async function totalCost(options = {}): Promise<number> {
+    let total = 0;
+    for await (const plan of planner.tours(orders, options)) {
+      if (plan.error) throw plan.error;
+      total += plan.cost;
+    }
+    return total;
+  }
+  const times = await measure({
+    tables: () =>
+      Promise.all(orders.map(({ depot, stops }) => planner.matrix([depot, ...stops.map(({ at }) => at)]))),
+    tours: () => totalCost(),
+  });
+  const [usual, long] = [await totalCost(), await totalCost({ iterations: MIXED.longSearch })];
+  await planner.close();
+  return {
+    warehouse: size.join(' × '),
+    moves,
+    'tables ms': times.tables,
+    'tours ms': times.tours,
+    'tours ÷ tables': times.tours / times.tables,
+    '% above a long search': 100 * (usual / long - 1),
+  };
+}
+
 export async function run(): Promise<void> {
   printTable(`${ORDERS} orders of ${PICKS} picks in a 300 × 400 warehouse`, [
     await compare(4),
     await compare(8),
+  ]);
+  printTable(`${MIXED.orders} orders of ${MIXED.fewest} to ${MIXED.most} picks, with no options`, [
+    await byDefault([60, 100], 8),
+    await byDefault([300, 400], 4),
   ]);
 }

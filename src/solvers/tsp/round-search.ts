@@ -19,7 +19,7 @@ const LENIENCE = 0.8;
 /**
  * Chained Lin-Kernighan search: kick the tour with a double bridge among nearby nodes, mend it with chains,
  * and keep the result unless it is worse. It yields better orders as it finds them, and returns nothing
- * if the budget gives up before the first.
+ * if the budget gives up before the first. `isEnough` may end it early, and hears how many kicks in a row have gained nothing.
  */
 export function* searchRound<Report>(
   distances: Distances,
@@ -27,7 +27,7 @@ export function* searchRound<Report>(
   budget: Budget,
   random: Random,
   report: (stops: number[]) => Report,
-  isEnough: (cost: number, gapCost: number) => boolean = () => false,
+  isEnough: (cost: number, gapCost: number, idleKicks: number) => boolean,
 ): Steps<Report | undefined> {
   const first = yield* budget.unlessLate(firstTour(distances, trek));
   if (!first) return undefined;
@@ -40,11 +40,8 @@ export function* searchRound<Report>(
   const usualEdge =
     order.reduce((sum, node) => sum + (edgeAfter(node) < circuit.gapCost ? edgeAfter(node) : 0), 0) /
     order.length;
-  const search = new LinKernighan(
-    circuit,
-    tour,
-    Math.max(1e-9 * usualEdge, circuit.gapCost < Infinity ? 1e-14 * circuit.gapCost : 0),
-  );
+  const leastGain = Math.max(1e-9 * usualEdge, circuit.gapCost < Infinity ? 1e-14 * circuit.gapCost : 0);
+  const search = new LinKernighan(circuit, tour, leastGain);
   function* mend(): Steps<void> {
     while (search.pendingCount > 0 && !budget.isLate) {
       cost -= search.improve(chainsPerCheck);
@@ -56,7 +53,8 @@ export function* searchRound<Report>(
   // The best order is copied only when the tour leaves it for a worse one.
   const best: { cost: number; order?: Int32Array; isReported?: boolean } = { cost };
   const bestStops = (): number[] => circuit.stopsOf(best.order ?? order);
-  while (budget.spend() && !isEnough(best.cost, circuit.gapCost)) {
+  let idleKicks = 0;
+  while (budget.spend() && !isEnough(best.cost, circuit.gapCost, idleKicks)) {
     if (!best.isReported && budget.shouldReport()) {
       best.isReported = true;
       yield report(bestStops());
@@ -67,6 +65,7 @@ export function* searchRound<Report>(
     const gap = cost >= circuit.gapCost ? order.filter((node) => edgeAfter(node) >= circuit.gapCost) : [];
     cost += kick(circuit, tour, search, random, random.pick(gap.length > 0 ? gap : order));
     yield* mend();
+    idleKicks = cost < best.cost - leastGain ? 0 : idleKicks + 1;
     const allowance = drawAllowance(LENIENCE * usualEdge * (1 - budget.shareSpent), random);
     if (cost > before + allowance) {
       tour.undoTo(0);

@@ -128,5 +128,11 @@ function* orderOneRound(
   const isPlanar = 'points' in costs && (costs.metric === 'euclidean' || costs.metric === 'rounded');
   const quickest = isPlanar ? distances : yield* budget.unlessLate(distances.tabulated());
   budget.restart(2 * stops.length + 200);
-  return quickest && (yield* searchRound(quickest, { start, end, stops }, budget, random, solutionOf));
+  // A short round is soon at its best. A long one gains most as it cools, so from about 140 stops it runs to the end.
+  const patience = budget.isOpenEnded ? stops.length ** 2 / 40 : Infinity;
+  const isEnough = (cost: number, gapCost: number, idleKicks: number): boolean =>
+    cost < gapCost && idleKicks >= patience;
+  return (
+    quickest && (yield* searchRound(quickest, { start, end, stops }, budget, random, solutionOf, isEnough))
+  );
 }
