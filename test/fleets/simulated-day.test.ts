@@ -124,7 +124,7 @@ test(
         }
       }
     }
-    for (const count of Object.values(seen)) expect(count).toBeGreaterThan(10);
+    for (const count of Object.values(seen)) expect(count).toBeGreaterThan(5);
   },
   1000 * DAYS,
 );

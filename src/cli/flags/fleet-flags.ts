@@ -29,6 +29,8 @@ export interface FleetFlags {
   costPerTime?: number;
   break?: { duration: Time; ends: [string, string] }[];
   reload?: Time;
+  reloadAt?: unknown;
+  reloadLast?: boolean;
   balance?: boolean;
 }
 
@@ -114,6 +116,8 @@ export function addFleetFlags(command: Command): Command {
       'they may refill at their start, which takes this long, such as 15min',
       parseSpan,
     )
+    .option('--reload-at <place>', 'they refill and unload there, and not at their start', parsePlace)
+    .option('--reload-last', 'they unload their pickups there before they end')
     .option('--max-stops <count>', 'the most stops in a round', parseCount)
     .option(
       '--max-distance <cost>',
@@ -147,6 +151,7 @@ export function withFleetFlags(given: TourProblem, flags: FleetFlags, reading?: 
   const spans = [maxDuration, flags.reload, ...(flags.break ?? []).map(({ duration }) => duration)];
   const bare = spans.find((span) => typeof span === 'number' && span > 0);
   if (byClock && bare) throw inputError(`times are by the clock, so give ${bare} a unit, such as ${bare}min`);
+  const reload = { at: flags.reloadAt, service: flags.reload, last: flags.reloadLast };
   const asked = {
     start: flags.depot,
     end: flags.open ? null : flags.end,
@@ -157,7 +162,7 @@ export function withFleetFlags(given: TourProblem, flags: FleetFlags, reading?: 
       duration,
       window: windowOf(ends, byClock, '--break'),
     })),
-    reload: flags.reload === undefined ? undefined : { service: flags.reload },
+    reload: Object.values(reload).some((value) => value !== undefined) ? reload : undefined,
     maxStops,
     maxDistance,
     maxDuration,

@@ -75,8 +75,10 @@ function breaksOf(row: TableRow, byClock: boolean): Break[] | undefined {
 
 function reloadOf(row: TableRow, byClock: boolean): Reload<unknown> | undefined {
   const [text = '', at] = [row.optionalText('reload'), optionalPlaceIn(row, RELOAD_PLACES)];
-  if (ASKS_NOTHING.test(text)) return at === undefined || /^[nf]/i.test(text) ? undefined : { at };
-  return given({ at, service: YES.test(text) ? undefined : durationOf(row, 'reload', byClock) });
+  const last = isYes(row, 'reload_last') || undefined;
+  if (ASKS_NOTHING.test(text))
+    return !last && (at === undefined || /^[nf]/i.test(text)) ? undefined : given({ at, last });
+  return given({ at, last, service: YES.test(text) ? undefined : durationOf(row, 'reload', byClock) });
 }
 
 function maxDistanceOf(row: TableRow, { metres }: FleetUnits): number | undefined {

@@ -17,12 +17,14 @@ export interface OrderColumns extends StopReading {
 }
 
 interface CallFields {
+  readonly setup: string;
   readonly service: string;
   readonly within: string;
   readonly windows: readonly WindowFields[];
 }
 
 const STOP: CallFields = {
+  setup: 'setup',
   service: 'service',
   within: 'within',
   windows: [
@@ -31,12 +33,14 @@ const STOP: CallFields = {
   ],
 };
 const PICKUP: CallFields = {
+  setup: 'pickup_setup',
   service: 'pickup_service',
   within: 'pickup_within',
   windows: [['pickup_window', 'pickup_earliest', 'pickup_latest']],
 };
 export const PICKUP_PLACES: readonly string[][] = placeColumns('pickup_', 'pickup_node');
-export const TIME_FIELDS: readonly string[] = [STOP, PICKUP].flatMap(({ service, windows }) => [
+export const TIME_FIELDS: readonly string[] = [STOP, PICKUP].flatMap(({ setup, service, windows }) => [
+  setup,
   service,
   ...windows.flat(),
 ]);
@@ -75,6 +79,7 @@ export function ordersIn(
       });
     const within = lengthIn(row, fields.within);
     return {
+      ...given({ setup: durationOf(row, fields.setup, byClock) }),
       service: durationOf(row, fields.service, byClock),
       ...(windows.length > 1 ? { windows } : { window: windows[0] }),
       ...(within && { within: within.amount * (within.metres ?? 1) }),

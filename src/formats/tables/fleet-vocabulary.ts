@@ -50,6 +50,7 @@ export const VEHICLE_FIELDS: Vocabulary = {
   break_latest: { names: phrases(BREAK, '|window', 'latest|to|until|by|end') },
   reload: { names: phrases('reload', 'time|duration|service') },
   ...placeFields('reload_', 'reload'),
+  reload_last: { names: phrases('reload|unload', 'last|at end') },
   max_stops: { names: phrases(MAX, 'stops|orders|jobs|tasks|drops|deliveries') },
   max_distance: {
     names: [...phrases('max distance|maximum distance|range', `|${LENGTH}`), ...phrases(MAX, LENGTH)],

@@ -71,6 +71,7 @@ export const STOP_FIELDS: Vocabulary = {
       ...phrases(LOAD_UNITS),
     ],
   },
+  setup: { names: [...phrases('setup|set up', '|time|duration'), 'parking time'] },
   service: {
     names: [
       ...phrases('service|delivery service|unload|unloading|dwell|handling', '|time|duration'),
@@ -119,6 +120,7 @@ export const STOP_FIELDS: Vocabulary = {
   within: { names: [] },
   amount: { names: [] },
   ...placeFields('pickup_', `${PICKUP}|origin|from`),
+  pickup_setup: { names: phrases(PICKUP, 'setup|setup time') },
   pickup_service: { names: phrases(PICKUP, 'service|service time|duration') },
   pickup_window: { names: phrases(PICKUP, WINDOW, '|s') },
   pickup_earliest: {

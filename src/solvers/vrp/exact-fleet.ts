@@ -124,8 +124,10 @@ export function* shareOutExactly(
       }
     }
   }
-  // The evaluator places breaks one by one, which need not be the best way.
-  const isExact = !uses(objective.rules.model, 'breaks');
+  // A vehicle finishes as early as it can. Leaving after a break or for later windows might take it less time.
+  const { model } = objective.rules;
+  const isExact =
+    !uses(model, 'breaks') && !(uses(model, 'windows') && uses(model, 'balance', 'costPerTime'));
   let best: Solution | undefined;
   for (const plan of plans.flat()) {
     const solution = objective.solutionOf(roundsOf(plan), isExact);

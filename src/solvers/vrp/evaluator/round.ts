@@ -1,6 +1,6 @@
 import { ABOARD, breakMark, type PlannedRound, withSlack } from '../model.js';
 import { Cargo } from './cargo.js';
-import type { Vehicle } from './rules.js';
+import { type Vehicle, WORK_PER_ROUND } from './rules.js';
 import { type Observer, Sequence } from './sequence.js';
 import { Timeline } from './timeline.js';
 
@@ -48,7 +48,7 @@ export class Round extends Sequence {
       else this.insertAfter(this.size, vehicle.reload.place);
     }
     const { size, legs } = this;
-    rules.work += size + 1;
+    rules.work += size + WORK_PER_ROUND;
     if (!this.isUsed) legs[0] = this.times[0] = 0;
     let travel = 0;
     for (let position = 0; position <= size; position++) {

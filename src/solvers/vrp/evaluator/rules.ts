@@ -1,6 +1,9 @@
 import { Distances } from '../../tsp/distances.js';
 import { ABOARD, type Fleet, hasDeadlines, type TourModel, uses, withSlack } from '../model.js';
 
+/** Turning to a round takes about as long as looking at so many of its positions. */
+export const WORK_PER_ROUND = 8;
+
 /** A fleet with its defaults filled in. */
 export interface Vehicle extends Required<Omit<Fleet, 'skills' | 'reload' | 'underWay'>> {
   readonly fleet: number;

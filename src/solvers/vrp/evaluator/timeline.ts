@@ -6,8 +6,6 @@ import { NOT_TAKEN, type Observer, type Sequence } from './sequence.js';
 
 /** Of the legs that a break's window spans, at most about this many are tried. */
 const MOST_LEGS_FOR_A_BREAK = 12;
-/** With so few stops, a later finish is also tried for the sake of a shorter round. */
-const FEW_STOPS = 20;
 const NO_TIMES = new Float64Array(0);
 
 /** A round's times. It finishes as early as it can, and leaves as late as that allows. */
@@ -91,18 +89,10 @@ export class Timeline {
     this.arePlaced = size === 0 || (!isLate && this.isTooLong);
     this.faults = 0;
     if (this.arePlaced) this.planBreaks();
-    else if (!isLate && this.rules.mindsDuration && this.rules.stops <= FEW_STOPS) this.preferShorter();
     const { faults } = this;
     const withoutBreaks = this.walk(vehicle.from, false);
     this.faults = isLate && size > 0 ? Math.max(1, this.faults) : faults;
     if (this.finish === Infinity) this.finish = withoutBreaks;
-  }
-
-  private preferShorter(): void {
-    const { departure, finish } = this;
-    this.planBreaks();
-    this.arePlaced = this.faults === 0 && withSlack(this.finish - this.departure) < finish - departure;
-    if (!this.arePlaced) [this.departure, this.finish, this.faults] = [departure, finish, 0];
   }
 
   /** It leaves when a plan of the same visits would. If that breaks a rule, it may leave as an unlisted break closes. */

@@ -71,10 +71,10 @@ class FleetSearch {
     this.setScales();
     const { length: jobs } = plan.jobs;
     if (jobs > SEARCH.wanderingJobs) yield* this.squeeze();
-    const { perJob, perPair, growth, patience } = SEARCH.runs;
+    const { perJob, perCube, growth, patience } = SEARCH.runs;
     // Fresh starts would lose the jobs that only squeezing fits in.
     const isFresh = budget.iterations === 0;
-    let iterations = jobs * Math.max(perJob, perPair * jobs);
+    let iterations = jobs * Math.max(perJob, perCube * jobs * jobs);
     for (let vainRuns = 0; ; iterations *= growth) {
       const [before, began] = [this.best, budget.shareSpent];
       yield* this.anneal(iterations);
@@ -241,11 +241,9 @@ class FleetSearch {
   private iterate(temperature: number): void {
     const { plan, random } = this;
     giveWay();
-    if (plan.rules.isTimed || random.fraction() < SEARCH.chances.untimedTails) {
-      const stop = random.pick(plan.jobs);
-      const allowance = drawAllowance(temperature, random);
-      if (swapTails(plan, stop, this.neighbourhood.neighbours[stop], allowance)) this.decide(true, allowance);
-    }
+    const stop = random.pick(plan.jobs);
+    const forTails = drawAllowance(temperature, random);
+    if (swapTails(plan, stop, this.neighbourhood.neighbours[stop], forTails)) this.decide(true, forTails);
     const allowance = drawAllowance(temperature, random);
     this.decide(this.step.vary(allowance), allowance);
   }

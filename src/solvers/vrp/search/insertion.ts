@@ -1,6 +1,6 @@
 import type { Random } from '../../../core/random.js';
 import type { Round } from '../evaluator/round.js';
-import { hasAmount, type Rules } from '../evaluator/rules.js';
+import { hasAmount, type Rules, WORK_PER_ROUND } from '../evaluator/rules.js';
 import { ABOARD, withSlack } from '../model.js';
 import { Choice, NONE, type Reloading } from './choice.js';
 import type { FleetPlan } from './fleet-plan.js';
@@ -35,6 +35,7 @@ export class Insertion {
     if (round.triedFor === this.count) return;
     round.triedFor = this.count;
     const { rules, prices, choice } = this;
+    rules.work += WORK_PER_ROUND;
     const { job, delivery } = choice;
     const { vehicle } = round;
     if (round.served + (delivery < 0 ? 1 : 2) > vehicle.maxStops) return;
@@ -53,7 +54,7 @@ export class Insertion {
       return;
     }
     if (rules.homes && rules.homes[job] >= 0 && rules.homes[job] !== round.earlier) base += prices.change;
-    rules.work += round.size + 1;
+    rules.work += round.size;
     if (delivery < 0) this.tryStop(round, base);
     else this.tryShipment(round, base);
     if (vehicle.reload) this.tryReloads(round, base, vehicle.reload.place);
@@ -231,7 +232,7 @@ export class Insertion {
     const least = costs.hasNoShortcuts ? Math.min(fromDepot, toDepot) : 0;
     const closes = withSlack(rules.latest[job]);
     const end = round.lastPositionFor(job);
-    rules.work += round.size + 1;
+    rules.work += round.size;
     for (let position = 0; position <= end && !(isTimed && leaves[position] > closes); position++) {
       if (base + rate * (least - legs[position]) >= best.price && costPerLength === 0) continue;
       if (isTimed && withSlack(deadlines[position + 1]) < rules.earliest[job]) continue;

@@ -26,7 +26,6 @@ export class RuinAndRecreate {
   /** Each as many times as its weight. */
   private readonly orders: InsertionOrder[];
   private readonly isFew: boolean;
-  /** Opening and emptying rounds pays mostly where vehicles differ. */
   private readonly boldness: number;
   private readonly hasPrizes: boolean;
   private readonly hasReloads: boolean;
@@ -43,7 +42,8 @@ export class RuinAndRecreate {
     this.ruin = new Ruin(plan, neighbourhood, random);
     this.insertion = new Insertion(plan, random, neighbourhood.isSymmetric);
     this.isFew = model.stops <= SEARCH.fewStops;
-    this.boldness = this.isFew || plan.vehicles.kinds.length > 1 ? 1 : SEARCH.boldnessWithLikeVehicles;
+    this.boldness =
+      this.isFew || plan.vehicles.kinds.length > 1 || plan.rules.isTimed ? 1 : SEARCH.plainBoldness;
     this.hasPrizes = uses(model, 'prizes');
     this.hasReloads = uses(model, 'reload');
     this.hasShortcuts = !('points' in model.costs) || uses(model, 'durations');

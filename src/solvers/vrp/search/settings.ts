@@ -9,11 +9,11 @@ export interface SearchSettings {
   /** With no limit given: the work for each stop, in positions looked at. Past `stops` it grows as their square root. */
   readonly work: { readonly perStop: number; readonly leastStops: number; readonly stops: number };
   /**
-   * A run anneals from a fresh start. The first has `perPair` iterations for each pair of jobs, but no fewer than
+   * A run anneals from a fresh start. The first has `perCube` iterations for the cube of the jobs, but no fewer than
    * `perJob` for each, and each later one `growth` times as many. With no limit given, the search ends after `patience`
    * runs without a gain.
    */
-  readonly runs: Readonly<Record<'perJob' | 'perPair' | 'growth' | 'patience', number>>;
+  readonly runs: Readonly<Record<'perJob' | 'perCube' | 'growth' | 'patience', number>>;
   readonly cooling: Readonly<Record<'usual' | 'many' | 'manyTimed', Cooling>>;
   /** Above this many jobs the search cannot visit each often enough to anneal from a high temperature, or to mend overloads. */
   readonly manyJobs: number;
@@ -40,8 +40,8 @@ export interface SearchSettings {
   readonly blinks: { readonly usual: number; readonly forFew: readonly number[] };
   /** How often an iteration does each of these, where they apply. */
   readonly chances: Readonly<Record<Move, number>>;
-  /** Opening and emptying rounds pays mostly where vehicles differ. Like ones do so this much less often. */
-  readonly boldnessWithLikeVehicles: number;
+  /** Opening and emptying rounds pays mostly where vehicles differ or times count. Otherwise it is this much rarer. */
+  readonly plainBoldness: number;
   /** How often each order of insertion is drawn. */
   readonly orders: Readonly<
     Record<'heaviest' | 'farthest' | 'nearest' | 'tightestWindow' | 'shuffled', number>
@@ -68,7 +68,6 @@ type Move =
   | 'splitString'
   | 'newReload'
   | 'dropReloads'
-  | 'untimedTails'
   | 'emptyRound'
   | 'openRound'
   | 'changeVehicle'
@@ -80,18 +79,18 @@ type Move =
   | 'wander';
 
 export const SEARCH: SearchSettings = {
-  work: { perStop: 600_000, leastStops: 60, stops: 1000 },
-  runs: { perJob: 50, perPair: 2, growth: 1.3, patience: 4 },
+  work: { perStop: 260_000, leastStops: 60, stops: 1000 },
+  runs: { perJob: 50, perCube: 0.01, growth: 1.15, patience: 4 },
   cooling: {
-    usual: { hottest: 3.5, coldest: 0.08 },
-    many: { hottest: 3, coldest: 0.05 },
+    usual: { hottest: 1.8, coldest: 0.07 },
+    many: { hottest: 1.2, coldest: 0.05 },
     manyTimed: { hottest: 1, coldest: 0.04 },
   },
   manyJobs: 450,
   fewStops: 40,
   wanderingJobs: 20,
   mostWalkedStops: 16,
-  neighbours: { known: 60, near: 8, asked: 15, forTails: 12 },
+  neighbours: { known: 60, near: 8, asked: 20, forTails: 12 },
   proximity: { wait: 0.2, delay: 0.5 },
   strings: { meanRemoved: 10, longest: 8, longestShare: 0.5, short: 3 },
   emptying: { mostVisits: 100, mostUnsuited: 2 },
@@ -99,9 +98,8 @@ export const SEARCH: SearchSettings = {
   blinks: { usual: 100, forFew: [2, 5, 20, 100] },
   chances: {
     splitString: 0.5,
-    newReload: 0.1,
+    newReload: 0.03,
     dropReloads: 0.7,
-    untimedTails: 0.3,
     emptyRound: 0.05,
     openRound: 0.08,
     changeVehicle: 0.3,
@@ -112,7 +110,7 @@ export const SEARCH: SearchSettings = {
     ignorePriority: 0.2,
     wander: 0.1,
   },
-  boldnessWithLikeVehicles: 0.1,
+  plainBoldness: 0.1,
   orders: { heaviest: 4, farthest: 2, nearest: 1, tightestWindow: 2, shuffled: 4 },
   squeeze: { patience: 0.3, mostShare: 0.5, mostJobs: 100, fixedCostRatio: 2 },
   overload: { first: 10, step: 1.06, legalShare: 0.3, range: 1000 },
