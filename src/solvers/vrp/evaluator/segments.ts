@@ -52,6 +52,11 @@ export class Segments {
     this.rested = timeline.rests?.timeBetween(timeline.departure, timeline.finish) ?? 0;
   }
 
+  /** The time that the round spends on anything but waiting. */
+  get busy(): number {
+    return this.work + this.rested;
+  }
+
   /** The duration with `count` places after a position: `Infinity` if anything is late, and 0 if no rule minds it. */
   durationWith(position: number, visits: Int32Array, count: number): number {
     const { rules, sequence, timeline } = this;

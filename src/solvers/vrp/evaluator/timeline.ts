@@ -77,7 +77,7 @@ export class Timeline {
     return { departure: this.departure, leaves: this.leaves[position], breaksAhead: breaks.filter(isAhead) };
   }
 
-  /** Where the earliest finish takes too long, another placement or a later departure may still be legal. */
+  /** Where the earliest finish takes too long, another placement or a later departure may still be legal. Short rounds try that. */
   private settleWithBreaks(rests: Rests): void {
     const { vehicle, size } = this.sequence;
     const finish = rests.update();
@@ -86,8 +86,8 @@ export class Timeline {
     this.departure =
       vehicle.underWay?.departure ??
       (this.rules.mindsDuration && !isLate ? rests.departureFor(finish) : vehicle.from);
-    this.arePlaced = size === 0 || (!isLate && this.isTooLong);
-    this.faults = 0;
+    this.arePlaced = size === 0 || (!isLate && this.isTooLong && size <= MOST_LEGS_FOR_A_BREAK);
+    this.faults = Number(this.isTooLong);
     if (this.arePlaced) this.planBreaks();
     const { faults } = this;
     const withoutBreaks = this.walk(vehicle.from, false);

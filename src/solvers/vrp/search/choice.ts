@@ -6,7 +6,7 @@ import type { FleetPlan } from './fleet-plan.js';
 /** As the position or the stop of a delivery, for a job of one stop. */
 export const NONE = -1;
 /** When so many positions wait for a walk, the most promising gets one, which tends to rule out the rest. */
-const MOST_PENDING = 12;
+const MOST_PENDING = 8;
 
 /** Where a job's reload goes, if it brings one. */
 export type Reloading = 'none' | 'before' | 'after';

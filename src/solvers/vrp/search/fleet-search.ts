@@ -219,9 +219,10 @@ class FleetSearch {
   private *anneal(iterations: number): Steps<void> {
     const { plan, budget, step } = this;
     const from = budget.shareSpent;
+    const { isTimed } = plan.rules;
     const isLarge = plan.jobs.length > SEARCH.manyJobs;
     const { hottest, coldest } =
-      SEARCH.cooling[isLarge ? (plan.rules.isTimed ? 'manyTimed' : 'many') : 'usual'];
+      SEARCH.cooling[isLarge ? (isTimed ? 'manyTimed' : 'many') : isTimed ? 'timed' : 'usual'];
     let temperature = hottest * step.usualPrice;
     let progress = 0;
     for (let done = 0; done < iterations && budget.spend(); done++) {

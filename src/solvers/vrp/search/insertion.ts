@@ -117,6 +117,11 @@ export class Insertion {
     const { rules, prices, choice, visits } = this;
     const { job, delivery } = choice;
     const { vehicle, cargo, timeline } = round;
+    if (vehicle.costPerTime > 0 && rules.costs.hasNoShortcuts) {
+      const stays = rules.services[job] + (reloading === 'none' ? 0 : (vehicle.reload?.service ?? 0));
+      const longer = timeline.segments.busy + detour / rules.model.speed + stays - round.duration;
+      if (bound + vehicle.costPerTime * longer >= choice.best.price) return;
+    }
     if (!rules.hasPlainLoads && !cargo.fits(position, job, reloading)) return;
     if (!rules.lengths && round.travel + detour > withSlack(vehicle.maxDistance)) return;
     let price = bound;

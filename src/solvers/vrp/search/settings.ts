@@ -14,7 +14,7 @@ export interface SearchSettings {
    * runs without a gain.
    */
   readonly runs: Readonly<Record<'perJob' | 'perCube' | 'growth' | 'patience', number>>;
-  readonly cooling: Readonly<Record<'usual' | 'many' | 'manyTimed', Cooling>>;
+  readonly cooling: Readonly<Record<'usual' | 'timed' | 'many' | 'manyTimed', Cooling>>;
   /** Above this many jobs the search cannot visit each often enough to anneal from a high temperature, or to mend overloads. */
   readonly manyJobs: number;
   /** With so few stops, every round is tried, and the search takes more chances. */
@@ -79,10 +79,11 @@ type Move =
   | 'wander';
 
 export const SEARCH: SearchSettings = {
-  work: { perStop: 260_000, leastStops: 60, stops: 1000 },
+  work: { perStop: 380_000, leastStops: 250, stops: 1000 },
   runs: { perJob: 50, perCube: 0.01, growth: 1.15, patience: 4 },
   cooling: {
     usual: { hottest: 1.8, coldest: 0.07 },
+    timed: { hottest: 4, coldest: 0.08 },
     many: { hottest: 1.2, coldest: 0.05 },
     manyTimed: { hottest: 1, coldest: 0.04 },
   },
