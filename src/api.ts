@@ -36,6 +36,8 @@ export type { Profile, Profiles, Wall } from './maps/profiles.js';
 export type { Algorithm, Heuristic, Settings, Status } from './maps/settings.js';
 export type * from './maps/types.js';
 export type { PlannerOptions } from './planner/create-planner.js';
+export type { Crowd } from './planner/crowds/crowd.js';
+export type * from './planner/crowds/types.js';
 export type * from './planner/moves/types.js';
 export type { Planner } from './planner/planner.js';
 export type { Pool, PoolOptions } from './planner/pool.js';

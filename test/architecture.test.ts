@@ -45,6 +45,7 @@ const GRID_ORDER = [
   'live',
   'world',
   'questions',
+  'crowd',
   'top',
   'making',
 ];

@@ -24,9 +24,10 @@ const JOB_KINDS: Record<string, Loader<{ job: JobKind }>> = {
   route: () => route,
   matrix: once(() => import('./matrix.js')),
   field: once(() => import('./field.js')),
-  tour: once(() => import('./tour.js')),
-  smallRound: once(() => import('./small-round.js')),
-  hamiltonian: once(() => import('./hamiltonian.js')),
+  tour: once(() => import('./tours/tour.js')),
+  smallRound: once(() => import('./tours/small-round.js')),
+  hamiltonian: once(() => import('./tours/hamiltonian.js')),
+  crowd: once(() => import('./crowd.js')),
   moves: once(() => import('./moves.js')),
   sightLines: once(() => import('./sight-lines.js')),
   buildIndex: once(() => import('./indexes/build-index.js')),
@@ -73,9 +74,8 @@ export function createCatalog(resources: Resources, lateCode: LateCode = 'go-wit
     return engine;
   }
 
-  function loadFor(mapKind: MapKind | undefined, parameters: unknown): Promise<void> | undefined {
-    const { view: resource, name } = parameters as JobParameters & { name?: string };
-    const view = resources.get(resource as number) as SharedView | undefined;
+  function loadFor(mapKind: MapKind | undefined, resource: number, name?: string): Promise<void> | undefined {
+    const view = resources.get(resource) as SharedView | undefined;
     if (!view?.facts) return undefined;
     const indexes = Object.keys(view.indexes).concat(name ?? []);
     return mapKind?.loadFor?.(view.facts as never, indexes)?.then(() => {
@@ -85,37 +85,40 @@ export function createCatalog(resources: Resources, lateCode: LateCode = 'go-wit
   }
 
   function open(kind: string, parameters: unknown): Runner | Promise<Runner> {
-    const { view: resource } = parameters as JobParameters;
-    const map =
-      resource === undefined
-        ? undefined
-        : (resources.get((resources.get(resource) as SharedView).map) as SharedMap);
+    const { views: own = [], name } = parameters as JobParameters & { name?: string };
+    const maps = own.map(
+      (resource) => resources.get((resources.get(resource) as SharedView).map) as SharedMap,
+    );
+    const loadForAll = (mapKind: MapKind | undefined): Promise<unknown> | undefined => {
+      const loads = own.flatMap((resource) => loadFor(mapKind, resource, name) ?? []);
+      return loads.length > 0 ? Promise.all(loads) : undefined;
+    };
     const start = (mapKind: MapKind | undefined, { job }: { job: JobKind }): Runner => {
-      if (map && mapKind) engineOf(map, mapKind);
-      const attached = (): AttachedView => {
-        const view = resources.get(resource as number) as SharedView;
+      for (const map of maps) engineOf(map, mapKind as MapKind);
+      const attached = (index = 0): AttachedView => {
+        const view = resources.get(own[index]) as SharedView;
         const known = views.get(view);
         if (known) return known;
         // The job that builds the index reports a failure to load.
-        loadFor(mapKind, { view: resource })?.catch(() => {});
+        loadFor(mapKind, own[index])?.catch(() => {});
         return attach(view);
       };
-      const runner = job(parameters as never, () => attached().searcher, resources);
+      const runner = job(parameters as never, (index) => attached(index).searcher, resources);
       return kind === 'route'
         ? Object.assign(runner, { awaitsRepair: () => attached().awaitsRepair })
         : runner;
     };
-    const [mapKind, jobKind] = [map && MAP_KINDS[map.kind](), JOB_KINDS[kind]()];
+    const [mapKind, jobKind] = [maps[0] && MAP_KINDS[maps[0].kind](), JOB_KINDS[kind]()];
     const isFirst = lateCode === 'preload' && !hasOpened;
     hasOpened = true;
     if (isFirst || mapKind instanceof Promise || jobKind instanceof Promise) {
       return Promise.all([mapKind, jobKind]).then(async (modules) => {
         if (lateCode === 'preload') await modules[0]?.loadTerrain?.();
-        await loadFor(modules[0], parameters);
+        await loadForAll(modules[0]);
         return start(...modules);
       });
     }
-    const loading = lateCode === 'wait' || kind !== 'route' ? loadFor(mapKind, parameters) : undefined;
+    const loading = lateCode === 'wait' || kind !== 'route' ? loadForAll(mapKind) : undefined;
     return loading ? loading.then(() => start(mapKind, jobKind)) : start(mapKind, jobKind);
   }
 

@@ -20,6 +20,9 @@ export interface GoalTable {
 export const TABLE: unique symbol = Symbol.for('wayfleet.goals');
 
 export interface TableOwner {
+  readonly isOpen: boolean;
+  /** How often it has changed. */
+  readonly revision: number;
   /** Throws unless the set is open, and was made for that map. */
   [TABLE](map: unknown): GoalTable;
 }

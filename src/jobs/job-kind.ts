@@ -7,13 +7,13 @@ import type { Resources, Runner } from '../pool/protocol.js';
  */
 export type JobKind<Parameters = never> = (
   parameters: Parameters,
-  searcher: () => Searcher,
+  searcher: (view?: number) => Searcher,
   resources: Resources,
 ) => Runner;
 
-/** The parameters of every job. A job that needs no map has no `view`. */
+/** The parameters of every job. A job that needs no map has no `views`, and most have one. */
 export interface JobParameters {
-  view?: number;
+  views?: readonly number[];
 }
 
 /** The resource that stands for one planner's map. */

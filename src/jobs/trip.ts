@@ -59,7 +59,8 @@ export class TripWriter {
     const settings = this.settingsOf(trip, this.settings);
     const { to, toAny } = trip.to === undefined && trip.toAny === undefined ? defaults : trip;
     if (to !== undefined && toAny !== undefined) throw conflict('to', 'toAny');
-    const table = isObject(toAny) && TABLE in toAny ? (toAny as TableOwner)[TABLE](map) : undefined;
+    const table =
+      isObject(toAny) && TABLE in toAny ? (toAny as unknown as TableOwner)[TABLE](map) : undefined;
     const goals =
       toAny === undefined || table ? undefined : checkList(toAny, 'toAny', 'a list of places, or a goal set');
     const key = settings === this.settings ? this.key : this.keyOf(settings);

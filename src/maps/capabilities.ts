@@ -39,6 +39,7 @@ export interface Capabilities<Types extends MapTypes> {
     /** Throws for a place that trips may have, but that is no node for an agent to stand on. */
     checkPlace?(place: unknown, field: string): void;
   };
+  crowds: CrowdGround;
   adjacency: true;
   sightLines: true;
   lowerBounds: true;
@@ -66,6 +67,7 @@ const FOUND_ON = {
   reach: 'a grid or a graph',
   progress: 'a grid, a graph or a plane',
   agentGraph: 'a grid or a graph',
+  crowds: 'a grid of squares',
   adjacency: 'a graph',
   sightLines: 'a plane',
 };
@@ -90,6 +92,20 @@ export function requireCapability<
   if (capability && !refusal) return capability;
   const reason = refusal ?? `it needs ${FOUND_ON[name]}, and this map is a ${kind}`;
   throw inputError(`${request ? `${request}: ` : ''}${reason}`);
+}
+
+/** For a map that agents can walk on freely. */
+export interface CrowdGround {
+  readonly width: number;
+  readonly height: number;
+  readonly firstCell: readonly [x: number, y: number];
+  /** Begins to note new walls as of the present version, or with `notes` adds those of the latest edit. */
+  noteWalls(version: number, notes?: WallNotes): WallNotes;
+}
+
+export interface WallNotes {
+  /** Each cell that has become a wall since the last call, then the version in which it did. */
+  take(): Int32Array;
 }
 
 /** For a map on which a tour cannot serve every place from where it lies. */

@@ -137,6 +137,8 @@ export interface Engine {
 export interface Searcher extends IndexWork, Partial<SearcherCapabilities> {
   /** What it holds for its own version, beside the engine's scratch. */
   readonly scratchBytes?: number;
+  /** On a map that has crowds, whose bodies meet its walls. */
+  readonly view?: MapView;
   route(query: Query, outcome: Outcome): void;
   /** What can be reached from the query's start. */
   regionOf(query: Query): Region | undefined;

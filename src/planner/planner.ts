@@ -10,6 +10,7 @@ import type {
   SightLines,
   UnitOptions,
 } from '../maps/types.js';
+import { Crowd } from './crowds/crowd.js';
 import { prepare } from './indexes/preparing.js';
 import { requestMoves } from './moves/request.js';
 import type { Agent, MovesOptions, MovesResult } from './moves/types.js';
@@ -151,6 +152,11 @@ export class Planner<Types extends MapTypes = MapTypes> {
   /** A set of goals that all workers share, for `toAny`. */
   goals<Id = unknown>(): GoalSet<Types['place'], Id> {
     return new SharedGoalSet(this.#session);
+  }
+
+  /** On a grid of squares, a crowd of agents that walk to their goals by themselves. */
+  crowd<Id = unknown>(): Crowd<Id> {
+    return new Crowd(this.#session);
   }
 
   /** The best rounds for one delivery problem. */

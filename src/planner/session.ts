@@ -15,6 +15,8 @@ export interface JobRequest {
   isLong?: boolean;
   /** Missing for a job that needs no map. */
   version?: Version | undefined;
+  /** In place of that, for a job on several maps. */
+  versions?: readonly Version[];
   parameters?: object;
   /** A guess at the number of items. */
   items?: number;
@@ -79,10 +81,9 @@ export class Session<Types extends MapTypes = MapTypes> {
     if (this.scheduler.failure) throw this.scheduler.failure;
   }
 
-  open(
-    { kind, lane, ranked = false, isLong = false, version, parameters = {}, items = 1, signal }: JobRequest,
-    listener: JobListener,
-  ): Job {
+  open(request: JobRequest, listener: JobListener): Job {
+    const { kind, lane, ranked = false, isLong = false, parameters = {}, items = 1, signal } = request;
+    const { version, versions = version ? [version] : [] } = request;
     this.checkOpen();
     signal?.throwIfAborted();
     const seats = { workers: this.workers, spareScratches: this.family?.ledger.plan.spareScratches };
@@ -93,8 +94,14 @@ export class Session<Types extends MapTypes = MapTypes> {
       stopWatching();
       this.jobs.delete(job);
     };
-    if (version) version.store.start(job, version, parameters);
-    else job.start(parameters);
+    const views: number[] = [];
+    let missing = versions.length;
+    if (missing === 0) job.start(parameters);
+    for (const [index, lent] of versions.entries())
+      lent.store.lend(job, lent, (view) => {
+        views[index] = view;
+        if (--missing === 0) job.start({ ...parameters, views });
+      });
     return job;
   }
 

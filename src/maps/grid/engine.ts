@@ -100,6 +100,7 @@ class GridEngine implements Engine {
       terrain?.hierarchyOf(context),
     );
     return {
+      view,
       route: (query, outcome) => router.route(query, outcome),
       regionOf: () => undefined,
       costs: (query, output, rows) => writeCosts(context, router, query, output, rows),

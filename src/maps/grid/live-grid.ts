@@ -12,6 +12,7 @@ import { type GridArrays, type GridFacts, layerName, type WorldArrays } from './
 import { staggerFrom } from './arrays/hexagons.js';
 import type { PassageArrays } from './arrays/links.js';
 import { Movement } from './arrays/movement.js';
+import { WallWatcher } from './crowd/new-walls.js';
 import { gridIndexes, PORTAL_BYTES } from './indexes/definitions.js';
 import { indexesFor } from './indexes/methods.js';
 import { PaddedGrid } from './live/padded-grid.js';
@@ -50,6 +51,7 @@ class LiveGrid implements LiveMap<GridTypes> {
   readonly arrays: Arrays;
   readonly scratchBytes: number;
   readonly capabilities: LiveMap<GridTypes>['capabilities'];
+  readonly refusals: Readonly<Record<string, string>>;
   readonly derivation: Derivation<GridTypes>;
   /** Only a derived map has it. */
   catchUp?: (journal: Journal) => void;
@@ -101,6 +103,7 @@ class LiveGrid implements LiveMap<GridTypes> {
       keyOfPath: (path) => (path instanceof GridPath ? path.packed.key : BASE_KEY),
       derive: (key, arrays = this.arrays) => this.derive(key, arrays as GridArrays & WorldArrays),
     };
+    this.refusals = layout.stagger ? { crowds: 'it needs a grid of squares, and this one has hexagons' } : {};
     this.capabilities = {
       areas: gridAreas(placement),
       agentGraph: {
@@ -108,6 +111,15 @@ class LiveGrid implements LiveMap<GridTypes> {
           if (sizeIn(key) > 1)
             throw inputError(`moves are for units of one cell, and this profile has size ${sizeIn(key)}`);
         },
+      },
+      crowds: {
+        width,
+        height,
+        firstCell: [placement.firstX, placement.firstY],
+        noteWalls: (version, notes) =>
+          notes instanceof WallWatcher
+            ? notes.look(this.grid.arrays, version)
+            : new WallWatcher(this.grid.arrays, this.present, version),
       },
       lowerBounds: true,
       sharedGoals: {

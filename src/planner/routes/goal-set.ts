@@ -20,6 +20,7 @@ export class SharedGoalSet<Place, Id> implements GoalSet<Place, Id>, TableOwner 
   readonly #entryOf: Map<Id, number> = new Map();
   readonly #written: NumberList = new NumberList(ENTRY_NUMBERS);
   #table: GoalTable | undefined;
+  #revision = 0;
 
   constructor(session: Session) {
     void session.maps;
@@ -29,6 +30,14 @@ export class SharedGoalSet<Place, Id> implements GoalSet<Place, Id>, TableOwner 
 
   get size(): number {
     return this.#entryOf.size;
+  }
+
+  get isOpen(): boolean {
+    return this.#table !== undefined;
+  }
+
+  get revision(): number {
+    return this.#revision;
   }
 
   has(id: Id): boolean {
@@ -82,6 +91,7 @@ export class SharedGoalSet<Place, Id> implements GoalSet<Place, Id>, TableOwner 
   }
 
   #publish({ resource, entries }: GoalTable, entry: number): void {
+    this.#revision++;
     if (CAN_SHARE_MEMORY) return;
     const start = ENTRY_NUMBERS * entry;
     this.#session.scheduler.patch(resource, [

@@ -74,7 +74,7 @@ export class SyncRoutes<Types extends MapTypes> {
       values: () => resources.values(),
     });
     const seat = this.seat(this.base);
-    seat.runner = await this.catalog.open('route', { view: seat.view });
+    seat.runner = await this.catalog.open('route', { views: [seat.view] });
   }
 
   plan(maps: MapFamily<Types>, trip: unknown): RouteOn<Types> {
@@ -120,7 +120,7 @@ export class SyncRoutes<Types extends MapTypes> {
       this.forgetOutdated();
       this.show(seat, version);
     }
-    seat.runner ??= this.catalog?.open('route', { view: seat.view }) as Runner;
+    seat.runner ??= this.catalog?.open('route', { views: [seat.view] }) as Runner;
     return seat.runner;
   }
 

@@ -1,5 +1,5 @@
 import { NumberList } from '../../core/structures/number-list.js';
-import type { SmallRoundParameters } from '../../jobs/small-round.js';
+import type { SmallRoundParameters } from '../../jobs/tours/small-round.js';
 import type { RouteOn } from '../../jobs/types.js';
 import { PLACE_NUMBERS } from '../../maps/query.js';
 import type { MapTypes } from '../../maps/types.js';

@@ -1,6 +1,6 @@
 import { checking } from '../../core/errors.js';
 import { onAbort } from '../../core/signals.js';
-import type { TourParameters } from '../../jobs/tour.js';
+import type { TourParameters } from '../../jobs/tours/tour.js';
 import type { RouteOn } from '../../jobs/types.js';
 import type { MapTypes } from '../../maps/types.js';
 import { steadied } from '../../solvers/tsp/distances.js';

@@ -63,7 +63,7 @@ export class MapStore<Types extends MapTypes = MapTypes> implements IndexesHost 
   /** Made when it is first needed. The store itself pins it. */
   private present: Version<Types> | undefined;
   private readonly context: StoreContext;
-  private waiting: { job: Job; version: Version; parameters: object }[] = [];
+  private waiting: { job: Job; version: Version; onReady(view: number): void }[] = [];
   /** Oldest first. */
   private readonly versions: Set<Version> = new Set();
   /** The latest edit's, while the map may still have something to add to it. */
@@ -122,16 +122,25 @@ export class MapStore<Types extends MapTypes = MapTypes> implements IndexesHost 
     return { version, release: () => this.unpin(version) };
   }
 
-  /** Starts `job` on `version` as soon as it can. */
-  start(job: Job, version: Version, parameters: object): void {
+  /** Keeps `version` for as long as `job` lasts, and tells its view as soon as the job can start on it. */
+  lend(job: Job, version: Version, onReady: (view: number) => void): void {
     version.pins++;
+    let isRunning = false;
     const { onRelease } = job;
     job.onRelease = (): void => {
       onRelease?.();
-      if (job.started) version.runningJobs--;
+      if (isRunning) version.runningJobs--;
       this.unpin(version);
     };
-    this.waiting.push({ job, version, parameters });
+    this.waiting.push({
+      job,
+      version,
+      onReady(view) {
+        isRunning = true;
+        version.runningJobs++;
+        onReady(view);
+      },
+    });
     this.startWaitingJobs();
   }
 
@@ -247,7 +256,7 @@ export class MapStore<Types extends MapTypes = MapTypes> implements IndexesHost 
     if (waiting.length === 0) return;
     // The present version keeps its snapshot between jobs only while nobody else needs one.
     if (present?.runningJobs === 0 && waiting[0].version.number !== present.number) this.endLease(present);
-    this.waiting = waiting.filter(({ job, version, parameters }) => {
+    this.waiting = waiting.filter(({ job, version, onReady }) => {
       if (job.ended) return false;
       if (this.isDeterministic && version.offers.some(({ edition }) => edition.running)) return true;
       if (!version.lease) {
@@ -256,8 +265,7 @@ export class MapStore<Types extends MapTypes = MapTypes> implements IndexesHost 
         version.lease = { snapshot };
         this.shareView(version);
       }
-      version.runningJobs++;
-      job.start({ ...parameters, view: version.lease.view });
+      onReady(version.lease.view as number);
       return false;
     });
   }

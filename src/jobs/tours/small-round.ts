@@ -1,10 +1,10 @@
-import type { Steps } from '../core/steps.js';
-import { NumberList } from '../core/structures/number-list.js';
-import type { Searcher } from '../maps/map-kind.js';
-import { DEFAULT_SETTINGS, Outcome, PLACE_NUMBERS, queryOf } from '../maps/query.js';
-import { legsOf, orderLazily } from '../solvers/tsp/lazy-round.js';
-import type { JobKind } from './job-kind.js';
-import { writeAnswer } from './route.js';
+import type { Steps } from '../../core/steps.js';
+import { NumberList } from '../../core/structures/number-list.js';
+import type { Searcher } from '../../maps/map-kind.js';
+import { DEFAULT_SETTINGS, Outcome, PLACE_NUMBERS, queryOf } from '../../maps/query.js';
+import { legsOf, orderLazily } from '../../solvers/tsp/lazy-round.js';
+import type { JobKind } from '../job-kind.js';
+import { writeAnswer } from '../route.js';
 
 export interface SmallRoundParameters {
   isReversible: boolean;

@@ -1,8 +1,8 @@
-import type { StopRule } from '../solvers/budget.js';
-import type { TourModel } from '../solvers/vrp/model.js';
-import { type Remainder, replan } from '../solvers/vrp/replanning/replan.js';
-import { solveTour } from '../solvers/vrp/solve.js';
-import type { JobKind } from './job-kind.js';
+import type { StopRule } from '../../solvers/budget.js';
+import type { TourModel } from '../../solvers/vrp/model.js';
+import { type Remainder, replan } from '../../solvers/vrp/replanning/replan.js';
+import { solveTour } from '../../solvers/vrp/solve.js';
+import type { JobKind } from '../job-kind.js';
 
 export interface TourParameters {
   model: TourModel;

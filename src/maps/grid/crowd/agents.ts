@@ -1,0 +1,127 @@
+// A crowd's state, and what the main thread tells the worker that moves it. Positions count from the grid's first cell.
+import { allocate } from '../../../core/arrays.js';
+
+/** The length of a tick is fixed, since the way that agents pass each other depends on it. */
+export const TICKS_PER_SECOND = 20;
+/** An agent keeps so many points of its route, and plans again when it runs short. */
+export const CORRIDOR_POINTS = 24;
+
+export const STATES = ['idle', 'moving', 'arrived', 'unreachable', 'stuck'] as const;
+export const STATE = { free: -1, idle: 0, moving: 1, arrived: 2, unreachable: 3, stuck: 4 } as const;
+export const GOAL = { none: 0, place: 1, set: 2, agent: 3 } as const;
+export const FLAG = {
+  inSight: 1,
+  nearest: 2,
+  exact: 4,
+  unsmoothed: 8,
+  /** The route goes on beyond the corridor. */
+  truncated: 16,
+  /** The route ends short of the goal. */
+  partial: 32,
+  /** It was put where it is since the last tick. */
+  placed: 64,
+  /** It was built over, and there was no way out. */
+  buried: 128,
+} as const;
+
+/** A command is its code, a slot and the numbers that are named here. */
+export const COMMAND = {
+  /** x, y, radius, speed, map, serial. */
+  add: 0,
+  remove: 1,
+  /** x, y. */
+  place: 2,
+  stop: 3,
+  /** The `ORDER_FIELDS`. */
+  send: 4,
+} as const;
+
+/** A goal is an area, or a position with a width of 0. `target` is a goal set or a slot. `within` is -1 if not given. */
+export const ORDER_FIELDS = [
+  'goalKind',
+  'goalX',
+  'goalY',
+  'goalWidth',
+  'goalHeight',
+  'target',
+  'targetSerial',
+  'within',
+  'maxCost',
+  'flags',
+] as const;
+
+const FRACTIONS = [
+  ...(['x', 'y', 'lastX', 'lastY', 'velocityX', 'velocityY', 'radius', 'speed'] as const),
+  ...(['goalX', 'goalY', 'within', 'maxCost'] as const),
+  // Where the route ends, and the point that the agent is steering for.
+  ...(['endX', 'endY', 'aimX', 'aimY'] as const),
+  // The route's length after the present point, and the least that has been left on this route and on any.
+  ...(['beyond', 'leastLeft', 'leastEver'] as const),
+  // Ticks without progress, and ticks spent in a link.
+  ...(['stalled', 'linkTicks'] as const),
+];
+const WHOLE_NUMBERS = [
+  ...(['state', 'serial', 'map', 'flags'] as const),
+  ...(['goalKind', 'goalWidth', 'goalHeight', 'target', 'targetSerial'] as const),
+  // Agents with one goal have one group.
+  ...(['group', 'cursor', 'pointCount', 'setbacks'] as const),
+  // The tick since which it has wanted a route, or -1.
+  'waitsSince' as const,
+];
+
+/** One entry for each slot. */
+export type Agents = Record<(typeof FRACTIONS)[number], Float64Array> &
+  Record<(typeof WHOLE_NUMBERS)[number], Int32Array> & {
+    /** `CORRIDOR_POINTS` for each slot: packed cells of its own map, and what the segment up to each cost when it was planned. */
+    points: Int32Array;
+    segmentCosts: Float32Array;
+  };
+
+export function allocateAgents(capacity: number): Agents {
+  return Object.fromEntries([
+    ...FRACTIONS.map((name) => [name, allocate(Float64Array, capacity)]),
+    ...WHOLE_NUMBERS.map((name) => [name, allocate(Int32Array, capacity)]),
+    ['points', allocate(Int32Array, CORRIDOR_POINTS * capacity)],
+    ['segmentCosts', allocate(Float32Array, CORRIDOR_POINTS * capacity)],
+  ]);
+}
+
+export function copyAgents(source: Agents, target: Agents, slots: number): void {
+  const capacity = source.x.length;
+  for (const name of Object.keys(source) as (keyof Agents)[])
+    target[name].set(source[name].subarray(0, (slots * source[name].length) / capacity));
+}
+
+/** A turn's goal sets have so many numbers each. */
+export const NUMBERS_PER_SET = 4;
+
+/** What has happened to one of a crowd's maps since its last tick. */
+export interface MapNews {
+  /** The version that the agents' routes were last checked on. */
+  readonly checkedAt: number;
+  /** Each cell that has become a wall, then the version in which it did. */
+  readonly walled: Int32Array;
+}
+
+/** Some ticks, with the commands that come before them. It reads one state and writes another, so it can be run again. */
+export interface Turn {
+  readonly before: Agents;
+  /** Missing without shared memory. */
+  readonly after: Agents | undefined;
+  readonly capacity: number;
+  /** How many slots have ever been used, before the commands and after. */
+  readonly slotsBefore: number;
+  readonly slots: number;
+  readonly commands: Float64Array;
+  readonly firstTick: number;
+  readonly ticks: number;
+  readonly news: readonly MapNews[];
+}
+
+export interface TurnResult {
+  /** Only without shared memory. */
+  readonly after: Agents | undefined;
+  /** Each slot whose state has changed, then that state, in the order of the changes. */
+  readonly changes: Int32Array;
+  readonly searches: number;
+}
