@@ -1,5 +1,5 @@
 // A crowd's state, and what the main thread tells the worker that moves it. Positions count from the grid's first cell.
-import { allocate } from '../../../core/arrays.js';
+import { type ArrayType, allocate, type NumberArray } from '../../../core/arrays.js';
 
 /** The length of a tick is fixed, since the way that agents pass each other depends on it. */
 export const TICKS_PER_SECOND = 20;
@@ -50,40 +50,69 @@ export const ORDER_FIELDS = [
   'flags',
 ] as const;
 
-const FRACTIONS = [
-  ...(['x', 'y', 'lastX', 'lastY', 'velocityX', 'velocityY', 'radius', 'speed'] as const),
-  ...(['goalX', 'goalY', 'within', 'maxCost'] as const),
-  // Where the route ends, and the point that the agent is steering for.
-  ...(['endX', 'endY', 'aimX', 'aimY'] as const),
-  // The route's length after the present point, and the least that has been left on this route and on any.
-  ...(['beyond', 'leastLeft', 'leastEver'] as const),
-  // Ticks without progress, and ticks spent in a link.
-  ...(['stalled', 'linkTicks'] as const),
-];
-const WHOLE_NUMBERS = [
-  ...(['state', 'serial', 'map', 'flags'] as const),
-  ...(['goalKind', 'goalWidth', 'goalHeight', 'target', 'targetSerial'] as const),
-  // Agents with one goal have one group.
-  ...(['group', 'cursor', 'pointCount', 'setbacks'] as const),
-  // The tick since which it has wanted a route, or -1.
-  'waitsSince' as const,
-];
+type Make = <Kind extends NumberArray>(type: ArrayType<Kind>, perSlot?: number) => Kind;
 
-/** One entry for each slot. */
-export type Agents = Record<(typeof FRACTIONS)[number], Float64Array> &
-  Record<(typeof WHOLE_NUMBERS)[number], Int32Array> & {
-    /** `CORRIDOR_POINTS` for each slot: packed cells of its own map, and what the segment up to each cost when it was planned. */
-    points: Int32Array;
-    segmentCosts: Float32Array;
+/** One entry for each slot. A literal has a fixed shape, which the hot loops read faster than a record made from a list. */
+function agentsOf(make: Make) {
+  return {
+    state: make(Int32Array),
+    serial: make(Int32Array),
+    map: make(Int32Array),
+    flags: make(Int32Array),
+    radius: make(Float64Array),
+    speed: make(Float64Array),
+    x: make(Float64Array),
+    y: make(Float64Array),
+    lastX: make(Float64Array),
+    lastY: make(Float64Array),
+    velocityX: make(Float64Array),
+    velocityY: make(Float64Array),
+    goalKind: make(Int32Array),
+    goalX: make(Float64Array),
+    goalY: make(Float64Array),
+    goalWidth: make(Int32Array),
+    goalHeight: make(Int32Array),
+    target: make(Int32Array),
+    targetSerial: make(Int32Array),
+    within: make(Float64Array),
+    maxCost: make(Float64Array),
+    /** Agents with one goal have one group. */
+    group: make(Int32Array),
+    /** The tick since which it has wanted a route, or -1. */
+    waitsSince: make(Int32Array),
+    /** The corridor: packed cells of its own map, and what the segment up to each cost when it was planned. */
+    points: make(Int32Array, CORRIDOR_POINTS),
+    segmentCosts: make(Float32Array, CORRIDOR_POINTS),
+    pointCount: make(Int32Array),
+    cursor: make(Int32Array),
+    /** Where the route ends, and the point that the agent is steering for. */
+    endX: make(Float64Array),
+    endY: make(Float64Array),
+    aimX: make(Float64Array),
+    aimY: make(Float64Array),
+    /** The route's length after the present point, and the least that has been left on this route and on any. */
+    beyond: make(Float64Array),
+    leastLeft: make(Float64Array),
+    leastEver: make(Float64Array),
+    /** Ticks without progress, and how often it has lost its route since it last got farther. */
+    stalled: make(Float64Array),
+    setbacks: make(Int32Array),
+    linkTicks: make(Float64Array),
+    /** Above 0 while it makes way for oncoming agents. */
+    veering: make(Int32Array),
   };
+}
+
+export type Agents = ReturnType<typeof agentsOf>;
 
 export function allocateAgents(capacity: number): Agents {
-  return Object.fromEntries([
-    ...FRACTIONS.map((name) => [name, allocate(Float64Array, capacity)]),
-    ...WHOLE_NUMBERS.map((name) => [name, allocate(Int32Array, capacity)]),
-    ['points', allocate(Int32Array, CORRIDOR_POINTS * capacity)],
-    ['segmentCosts', allocate(Float32Array, CORRIDOR_POINTS * capacity)],
-  ]);
+  return agentsOf((type, perSlot = 1) => allocate(type, perSlot * capacity));
+}
+
+/** The same arrays in the literal's shape, which a message between threads loses. */
+export function reshaped(agents: Agents): Agents {
+  const arrays = Object.values(agents).reverse();
+  return agentsOf(() => arrays.pop() as never);
 }
 
 export function copyAgents(source: Agents, target: Agents, slots: number): void {

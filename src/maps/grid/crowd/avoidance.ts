@@ -1,6 +1,5 @@
-// Optimal reciprocal collision avoidance (van den Berg, Guy, Lin and Manocha 2011), and the separation of bodies that
-// overlap all the same.
-import { FLAG, STATE, TICKS_PER_SECOND } from './agents.js';
+// Optimal reciprocal collision avoidance (van den Berg, Guy, Lin and Manocha 2011).
+import { STATE, TICKS_PER_SECOND } from './agents.js';
 import * as neighbours from './neighbours.js';
 import type { Scene } from './scene.js';
 
@@ -9,14 +8,19 @@ const { MOST_NEIGHBOURS } = neighbours;
 /** Agents avoid the collisions of the next second, and undo an overlap in a tick. */
 const PER_HORIZON = 1;
 const PER_PARTING = TICKS_PER_SECOND;
-/** Each agent's half-plane gives way by this share of the speed. The strict form locks a dense crowd solid. */
-const SLACK = 0.25;
+/** Each agent's half-plane gives way by this share of the speed. The strict form locks a dense crowd solid. Those who stand in the way are pushed harder. */
+const SLACK = { usual: 0.22, standing: 0.6 };
+/** A neighbour with a smaller gap is heeded even if it is not coming closer. */
+const CLOSE_GAP = 0.5;
+/** The share of the way to its wanted velocity that an agent goes in a tick. */
+const RESPONSE = 0.7;
 /** A body that walks along a wall keeps this much farther from it than it must, where there is room. */
 const WALL_MARGIN = 0.08;
-/** An agent that is opposed veers by 17°, always to the same side, so that streams pass in lanes. */
-const VEER = { cosine: 0.9563, sine: 0.2924, gap: 1 };
-/** A pass corrects this share of an overlap, and at most so many cells. At a half, a crowd vibrates. */
-const SEPARATION = { passes: 4, share: 0.35, most: 0.2, tolerance: 0.02 };
+/**
+ * An agent that meets an oncoming one veers, always to the same side, so that streams pass in lanes. Those behind it veer
+ * too, up to `depth` deep, or a dense stream would stay as wide as its corridor. In the thick of it the angle is over 50°.
+ */
+const VEER = { sineForEachNeighbour: 0.08, depth: 20, margin: 0.3 };
 
 /** Chooses velocities. The constraints are half-planes of velocities, each a unit normal and the least speed along it. */
 export class Avoidance {
@@ -34,27 +38,24 @@ export class Avoidance {
     this.scene = scene;
   }
 
-  /** `mayVeer` is false for the last steps to a goal. An agent that stands makes way only for those that move. */
-  choose(slot: number, speed: number, mayVeer: boolean): void {
+  /** `isFar` is false for the last steps to an aim. An agent that stands makes way only for those that move. */
+  choose(slot: number, speed: number, isFar: boolean): void {
     const { agents, neighbours } = this.scene;
-    const { x, y, velocityX, velocityY, radius, state } = agents;
+    const { x, y, velocityX, velocityY, radius, state, group } = agents;
     const { slots, gaps } = neighbours;
     const first = MOST_NEIGHBOURS * slot;
     const end = first + neighbours.counts[slot];
     const isMoving = state[slot] === STATE.moving;
-    for (let entry = first; mayVeer && entry < end && gaps[entry] < VEER.gap; entry++) {
-      const other = slots[entry];
-      const isAhead = (x[other] - x[slot]) * this.x + (y[other] - y[slot]) * this.y > 0;
-      const opposes = (agents.aimX[other] - x[other]) * this.x + (agents.aimY[other] - y[other]) * this.y < 0;
-      if (!isAhead || !opposes || state[other] !== STATE.moving) continue;
-      const turned = VEER.cosine * this.x - VEER.sine * this.y;
-      this.y = VEER.sine * this.x + VEER.cosine * this.y;
-      this.x = turned;
-      break;
-    }
+    if (isFar) {
+      this.veer(slot, speed);
+      const squared = velocityX[slot] * velocityX[slot] + velocityY[slot] * velocityY[slot];
+      const scale = (1 - RESPONSE) * (squared > 1.001 * speed * speed ? speed / Math.sqrt(squared) : 1);
+      this.x = RESPONSE * this.x + scale * velocityX[slot];
+      this.y = RESPONSE * this.y + scale * velocityY[slot];
+    } else agents.veering[slot] = 0;
     this.speed = speed;
     this.planeCount = 0;
-    this.keepOffWalls(slot, mayVeer);
+    this.keepOffWalls(slot, isFar);
     for (let entry = first; entry < end; entry++) {
       const other = slots[entry];
       if (!isMoving && state[other] !== STATE.moving) continue;
@@ -65,6 +66,12 @@ export class Avoidance {
       const reach = radius[slot] + radius[other];
       const squared = across * across + down * down;
       const isApart = squared > reach * reach;
+      // One that is out of reach within the horizon is left until the next tick.
+      if (
+        gaps[entry] > CLOSE_GAP &&
+        PER_HORIZON * gaps[entry] * (gaps[entry] + reach) > closingX * across + closingY * down
+      )
+        continue;
       const rate = isApart ? PER_HORIZON : PER_PARTING;
       // From the centre of the disc that cuts off the cone of colliding velocities.
       let normalX = closingX - rate * across;
@@ -84,9 +91,41 @@ export class Avoidance {
         normalY = (across * leg - down * reach) / squared;
         needed = -closingX * normalX - closingY * normalY;
       }
-      const least = velocityX[slot] * normalX + velocityY[slot] * normalY + needed / 2 - SLACK * speed;
+      const makesWay = state[other] !== STATE.moving && group[other] !== group[slot];
+      const least =
+        velocityX[slot] * normalX +
+        velocityY[slot] * normalY +
+        needed / 2 -
+        (makesWay ? SLACK.standing : SLACK.usual) * speed;
       if (least > -speed) this.require(normalX, normalY, least);
     }
+  }
+
+  private veer(slot: number, speed: number): void {
+    const { agents, neighbours } = this.scene;
+    const { x, y, aimX, aimY, radius, state, group, veering } = agents;
+    const first = MOST_NEIGHBOURS * slot;
+    let depth = 0;
+    for (let entry = first, end = first + neighbours.counts[slot]; entry < end; entry++) {
+      const other = neighbours.slots[entry];
+      const across = x[other] - x[slot];
+      const down = y[other] - y[slot];
+      if (across * this.x + down * this.y <= 0 || state[other] !== STATE.moving) continue;
+      const isInTheWay =
+        Math.abs(across * this.y - down * this.x) < (radius[slot] + radius[other] + VEER.margin) * speed;
+      // One that only makes for the same door has its aim ahead of this agent.
+      const isOncoming =
+        (aimX[other] - x[slot]) * this.x + (aimY[other] - y[slot]) * this.y < 0 &&
+        group[other] !== group[slot];
+      depth = Math.max(depth, isInTheWay && isOncoming ? VEER.depth : veering[other] - 1);
+    }
+    veering[slot] = depth;
+    if (depth === 0) return;
+    const sine = VEER.sineForEachNeighbour * neighbours.counts[slot];
+    const cosine = Math.sqrt(1 - sine * sine);
+    const turned = cosine * this.x - sine * this.y;
+    this.y = sine * this.x + cosine * this.y;
+    this.x = turned;
   }
 
   /** An agent that walks into a wall at a slant goes on along it at its full speed. */
@@ -151,63 +190,3 @@ export class Avoidance {
     this.planeCount++;
   }
 }
-
-/** Pushes overlapping bodies apart, the smaller one more. `close` lists the agents that may touch another. */
-export function* separate(
-  scene: Scene,
-  close: Int32Array,
-  count: number,
-  pushes: Float64Array,
-): Generator<undefined> {
-  for (let pass = 0; pass < SEPARATION.passes && measurePushes(scene, close, count, pushes); pass++) {
-    const { x, y, radius, flags } = scene.agents;
-    for (let index = 0; index < count; index++) {
-      const [slot, byX, byY] = [close[index], pushes[2 * index], pushes[2 * index + 1]];
-      if ((byX === 0 && byY === 0) || flags[slot] & FLAG.buried) continue;
-      const scale = Math.min(1, SEPARATION.most / Math.sqrt(byX * byX + byY * byY));
-      const floor = scene.floorOf(slot);
-      floor.move(x[slot], y[slot], scale * byX, scale * byY, radius[slot]);
-      x[slot] = floor.x;
-      y[slot] = floor.y;
-    }
-    yield;
-  }
-}
-
-/** Returns whether any agent is pushed. */
-function measurePushes(scene: Scene, close: Int32Array, count: number, pushes: Float64Array): boolean {
-  const { x, y, radius } = scene.agents;
-  const { slots, counts, gaps } = scene.neighbours;
-  let isAnyPushed = false;
-  for (let index = 0; index < count; index++) {
-    const slot = close[index];
-    let [byX, byY] = [0, 0];
-    const first = MOST_NEIGHBOURS * slot;
-    for (let entry = first, end = first + counts[slot]; entry < end && gaps[entry] < TOUCHING_GAP; entry++) {
-      const other = slots[entry];
-      let across = x[slot] - x[other];
-      let down = y[slot] - y[other];
-      const reach = radius[slot] + radius[other];
-      const touching = (1 - SEPARATION.tolerance) * reach;
-      let squared = across * across + down * down;
-      if (squared >= touching * touching) continue;
-      const depth = (1 - SEPARATION.tolerance / 2) * reach - Math.sqrt(squared);
-      if (squared === 0) {
-        // Agents on one point part in directions that their slots decide.
-        across = ((slot * 37) % 101) - ((other * 37) % 101) + (slot < other ? 0.5 : -0.5);
-        down = ((slot * 59) % 103) - ((other * 59) % 103);
-        squared = across * across + down * down;
-      }
-      const push = (2 * SEPARATION.share * depth * radius[other]) / (reach * Math.sqrt(squared));
-      byX += push * across;
-      byY += push * down;
-      isAnyPushed = true;
-    }
-    pushes[2 * index] = byX;
-    pushes[2 * index + 1] = byY;
-  }
-  return isAnyPushed;
-}
-
-/** Bodies with a wider gap at the start of a tick are taken not to touch at its end. */
-export const TOUCHING_GAP = 0.5;

@@ -4,13 +4,14 @@ import type { Searcher } from '../../map-kind.js';
 import { PLACE_NUMBERS } from '../../query.js';
 import * as crowd from './agents.js';
 import { Arrival } from './arrival.js';
-import { Avoidance, separate, TOUCHING_GAP } from './avoidance.js';
+import { Avoidance } from './avoidance.js';
 import { obey } from './commands.js';
 import { Corridors } from './corridor.js';
 import { Floor } from './floor.js';
 import { MOST_NEIGHBOURS, Neighbours } from './neighbours.js';
 import { Routing } from './routing.js';
 import { type GoalSource, Scene } from './scene.js';
+import { separate } from './separation.js';
 import { wayOut } from './way-out.js';
 
 const { FLAG, GOAL, STATE, TICKS_PER_SECOND } = crowd;
@@ -18,8 +19,6 @@ const { FLAG, GOAL, STATE, TICKS_PER_SECOND } = crowd;
 const AGENTS_PER_STEP = 1024;
 /** An agent chooses its aim in one tick of so many, which is a power of two, and when it has come near it. */
 const TICKS_PER_AIM = 4;
-/** The share of the way to its wanted velocity that an agent goes in a tick. */
-const RESPONSE = 0.5;
 /** In cells a second, however cheap the ground. */
 const MOST_SPEED = 1000;
 
@@ -40,7 +39,7 @@ export function* runTurn(
   searchers: readonly Searcher[],
   goalSet: (target: number) => GoalSource,
 ): Steps<crowd.TurnResult> {
-  const agents = turn.after ?? crowd.allocateAgents(turn.capacity);
+  const agents = turn.after ? crowd.reshaped(turn.after) : crowd.allocateAgents(turn.capacity);
   const scratch = spareScratches.pop()?.deref() ?? new Scratch();
   if (scratch.close.length < turn.capacity) {
     scratch.close = new Int32Array(turn.capacity);
@@ -66,7 +65,6 @@ class Simulation {
   private readonly corridors: Corridors;
   private readonly arrival: Arrival;
   private readonly avoidance: Avoidance;
-  private closeCount = 0;
 
   constructor(scene: Scene, scratch: Scratch) {
     this.scene = scene;
@@ -118,7 +116,7 @@ class Simulation {
     for (let first = 0; first < slots; first += AGENTS_PER_STEP)
       yield this.steer(first, Math.min(slots, first + AGENTS_PER_STEP));
     this.move();
-    yield* separate(scene, scratch.close, this.closeCount, scratch.pairs);
+    yield* separate(scene, scratch.close, scratch.pairs);
   }
 
   /** An agent that is on its way to a goal of a set goes to another if that one is taken away. */
@@ -163,7 +161,7 @@ class Simulation {
   /** Chooses each agent's velocity from the state before the tick. */
   private steer(first: number, end: number): undefined {
     const { scene, avoidance } = this;
-    const { x, y, aimX, aimY, velocityX, velocityY, state, flags } = scene.agents;
+    const { x, y, aimX, aimY, state, flags } = scene.agents;
     const { pairs } = this.scratch;
     for (let slot = first; slot < end; slot++) {
       pairs[2 * slot] = pairs[2 * slot + 1] = 0;
@@ -181,14 +179,8 @@ class Simulation {
       const scale = Math.min(speed / distance, TICKS_PER_SECOND);
       // On the last steps it must not overshoot.
       const isFar = distance * TICKS_PER_SECOND > 3 * speed;
-      const kept = isFar ? 1 - RESPONSE : 0;
-      avoidance.x = (1 - kept) * scale * across + kept * velocityX[slot];
-      avoidance.y = (1 - kept) * scale * down + kept * velocityY[slot];
-      const excess = Math.sqrt(avoidance.x * avoidance.x + avoidance.y * avoidance.y) / speed;
-      if (excess > 1) {
-        avoidance.x /= excess;
-        avoidance.y /= excess;
-      }
+      avoidance.x = scale * across;
+      avoidance.y = scale * down;
       avoidance.choose(slot, speed, isFar);
       pairs[2 * slot] = avoidance.x;
       pairs[2 * slot + 1] = avoidance.y;
@@ -220,11 +212,8 @@ class Simulation {
   private move(): void {
     const { scene } = this;
     const { x, y, velocityX, velocityY, radius } = scene.agents;
-    const { counts, gaps } = scene.neighbours;
-    const { pairs, close } = this.scratch;
-    this.closeCount = 0;
+    const { pairs } = this.scratch;
     for (let slot = 0; slot < scene.slots; slot++) {
-      if (counts[slot] > 0 && gaps[MOST_NEIGHBOURS * slot] < TOUCHING_GAP) close[this.closeCount++] = slot;
       velocityX[slot] = pairs[2 * slot];
       velocityY[slot] = pairs[2 * slot + 1];
       if (velocityX[slot] === 0 && velocityY[slot] === 0) continue;
