@@ -8,7 +8,6 @@ import { writeText } from '../../formats/files.js';
 import { mapFrom } from '../../formats/maps/any-map.js';
 import { generate } from '../../generators/generate.js';
 import type { TripFields } from '../../jobs/types.js';
-import { drawBarCharts } from '../../pictures/bar-charts.js';
 import {
   addMapFlags,
   columnOption,
@@ -18,12 +17,14 @@ import {
   parseNumber,
 } from '../flags/options.js';
 import { addTripFlags, tripDefaultsOf } from '../flags/trip-flags.js';
-import { FRAME_MS, type LoadOptions } from '../load/frame-loop.js';
-import { type LoadResult, testLoad, USUAL_PIECE } from '../load/load-test.js';
+import type { LoadOptions } from '../load/frame-loop.js';
+import { testCrowdLoad, testLoad, USUAL_PIECE } from '../load/load-test.js';
+import { crowdTableOf, drawCrowdResults, drawResults, tableOf } from '../load/reports.js';
 import { printResults, svgOption } from '../output/pictures.js';
-import { countOf, formatColumns, formatNumber, jsonLine, say } from '../output/terminal.js';
+import { countOf, jsonLine, say } from '../output/terminal.js';
 
 interface LoadFlags extends LoadOptions {
+  crowd?: number;
   editEvery: number;
   workers?: number[];
   format: string;
@@ -31,6 +32,7 @@ interface LoadFlags extends LoadOptions {
 }
 
 const MOST_AGENTS = 1_000_000;
+const MOST_IN_CROWD = 250_000;
 const MOST_FRAMES = 1_000_000;
 
 export function addLoad(program: Command): void {
@@ -39,6 +41,11 @@ export function addLoad(program: Command): void {
     .description('test a 60 Hz frame loop of agents that walk and re-route under edits')
     .argument('[map]', 'a grid (default: a generated dungeon)')
     .option('--agents <count>', 'agents, each of which asks for a route in every frame', parseCount, 500)
+    .addOption(
+      new Option('--crowd <count>', 'test a crowd of so many agents, which walk to random goals')
+        .argParser(parseCount)
+        .conflicts(['agents', 'algorithm', 'heuristic', 'snapStart', 'turnCost', 'trace', 'maxExpansions']),
+    )
     .option('--frames <count>', 'frames for each worker count', parseCount, 600)
     .option('--warm-up <frames>', 'frames to run first, and leave out of the figures', parseCount, 60)
     .option('--edits <count>', 'edits in each frame, adding and removing walls in turn', parseCount, 2)
@@ -79,6 +86,7 @@ function usualWorkerCounts(): number[] {
 
 async function load(mapPath: string | undefined, flags: LoadFlags): Promise<void> {
   checkWhole(flags.agents, '--agents', 1, MOST_AGENTS);
+  if (flags.crowd !== undefined) checkWhole(flags.crowd, '--crowd', 1, MOST_IN_CROWD);
   checkWhole(flags.frames, '--frames', 1, MOST_FRAMES);
   checkWhole(flags.editEvery, '--edit-every', 1, MOST_FRAMES);
   checkWhole(flags.piece, '--piece', 1);
@@ -91,61 +99,27 @@ async function load(mapPath: string | undefined, flags: LoadFlags): Promise<void
     throw inputError(`${mapPath}: a load test needs a grid, and this is a ${map.kind}`);
   const pace = flags.editEvery > 1 ? `, editing in one frame of ${flags.editEvery}` : '';
   const edits = flags.world ? 'a building' : countOf(flags.edits, 'edit');
-  const title = `${basename(mapPath ?? 'dungeon')}: ${countOf(flags.agents, 'request')} and ${edits} a frame${pace}`;
+  const work = flags.crowd
+    ? `a crowd of ${countOf(flags.crowd, 'agent')},`
+    : countOf(flags.agents, 'request');
+  const title = `${basename(mapPath ?? 'dungeon')}: ${work} and ${edits} a frame${pace}`;
+  const options = { ...flags, agents: flags.crowd ?? flags.agents };
+  const settings = tripDefaultsOf(flags) as TripFields<never>;
+  const report = async <Result extends object>(
+    test: (...parameters: Parameters<typeof testLoad>) => Promise<Result>,
+    tabulate: (results: Result[]) => string,
+    draw: (title: string, results: Result[]) => string,
+  ): Promise<void> => {
+    const results: Result[] = [];
+    for (const workers of flags.workers ?? usualWorkerCounts()) {
+      say(`${countOf(flags.frames, 'frame')} with ${countOf(workers, 'worker')}…`);
+      results.push(await test(map, options, { workers }, settings));
+    }
+    if (flags.svg) await writeText(flags.svg, draw(title, results));
+    printResults(flags, flags.format === 'text' ? tabulate(results) : results.map(jsonLine).join(''));
+  };
   say(title);
-  const results: LoadResult[] = [];
-  for (const workers of flags.workers ?? usualWorkerCounts()) {
-    say(`${countOf(flags.frames, 'frame')} with ${countOf(workers, 'worker')}…`);
-    results.push(await testLoad(map, flags, { workers }, tripDefaultsOf(flags) as TripFields<never>));
-  }
-  if (flags.svg) await writeText(flags.svg, drawResults(title, results));
-  printResults(flags, flags.format === 'text' ? tableOf(results) : results.map(jsonLine).join(''));
-}
-
-function tableOf(results: LoadResult[]): string {
-  return formatColumns([
-    [
-      'workers',
-      'routes/s',
-      'p50 ms',
-      'p95 ms',
-      'p99 ms',
-      'by next frame',
-      'main thread',
-      'between frames',
-      'memory',
-    ],
-    ...results.map((result) => [
-      String(result.workers),
-      formatNumber(result.routesPerSecond),
-      ...Object.values(result.latencyMs).map((latency) => formatNumber(latency, 1)),
-      `${formatNumber(100 * result.answeredByNextFrame, 1)}%`,
-      `${formatNumber(result.mainThreadMs, 2)} ms (${formatNumber((100 * result.mainThreadMs) / FRAME_MS, 1)}%)`,
-      `${formatNumber(result.betweenFramesMs, 2)} ms`,
-      `${formatNumber(result.memoryBytes / 2 ** 20)} MiB`,
-    ]),
-  ]);
-}
-
-function drawResults(title: string, results: LoadResult[]): string {
-  const latencies = (['p50', 'p95', 'p99'] as const).map((name) => ({
-    name,
-    values: results.map(({ latencyMs }) => latencyMs[name]),
-  }));
-  return drawBarCharts(
-    title,
-    results.map(({ workers }) => countOf(workers, 'worker')),
-    [
-      { title: 'Routes a second', series: [{ values: results.map((result) => result.routesPerSecond) }] },
-      {
-        title: 'Answered by the next frame, %',
-        series: [{ values: results.map((result) => 100 * result.answeredByNextFrame) }],
-      },
-      { title: 'Latency, ms', series: latencies },
-      {
-        title: 'Main thread, ms a frame',
-        series: [{ values: results.map((result) => result.mainThreadMs) }],
-      },
-    ],
-  );
+  await (flags.crowd
+    ? report(testCrowdLoad, crowdTableOf, drawCrowdResults)
+    : report(testLoad, tableOf, drawResults));
 }

@@ -33,6 +33,9 @@ export interface LoadOptions {
   seed: number;
 }
 
+/** `nextEdits` replaces the edits that the other options describe. */
+export type LoopOptions = LoadOptions & { nextEdits?: (() => GridEdit[]) | undefined };
+
 export interface Agent {
   at: Cell;
   goal: Cell;
@@ -54,7 +57,7 @@ export interface Clock {
   sleep(duration: number): Promise<void>;
 }
 
-const WALL_CLOCK: Clock = { now: () => performance.now(), sleep: setTimeout };
+export const WALL_CLOCK: Clock = { now: () => performance.now(), sleep: setTimeout };
 
 export interface FrameFigures {
   routesPerSecond: number;
@@ -70,15 +73,11 @@ export interface FrameFigures {
 export async function runFrames(
   map: GridMap,
   pathfinder: Pathfinder,
-  options: LoadOptions & { nextEdits?: (() => GridEdit[]) | undefined },
+  options: LoopOptions,
   clock: Clock = WALL_CLOCK,
 ): Promise<FrameFigures> {
   const nextCell = randomCells(map, options.seed);
-  const nextWall = editsOn(map, nextCell, options);
-  let edited = 0;
-  const nextEdit = (): GridEdit =>
-    options.paint && edited++ % 2 === 1 ? patchAt(map, nextCell(), nextCell()) : nextWall();
-  const { nextEdits = (): GridEdit[] => Array.from({ length: options.edits }, nextEdit) } = options;
+  const editsIn = editsByFrame(map, nextCell, options);
   const agents = Array.from(
     { length: options.agents },
     (): Agent => ({ at: nextCell(), goal: nextCell(), answer: undefined }),
@@ -87,16 +86,13 @@ export async function runFrames(
   const betweenMs = new Float64Array(options.frames);
   let answered = 0;
   pathfinder.request(agents);
+  const nextFrame = pacer(clock);
   let began = clock.now();
   // A typed array ignores the negative frames of the warm-up.
-  for (let frame = -options.warmUp, frameStart = began; frame < options.frames; frame++) {
+  for (let frame = -options.warmUp; frame < options.frames; frame++) {
     if (frame === 0) [began, answered] = [clock.now(), 0];
-    const before = performance.eventLoopUtilization();
-    await clock.sleep(Math.ceil(frameStart + FRAME_MS - clock.now()) - 0.5);
-    betweenMs[frame] = performance.eventLoopUtilization(before).active;
-    // A late frame pushes the later ones back, as a display would.
-    frameStart = Math.max(frameStart + FRAME_MS, clock.now() - 1);
-    const edits = frame % (options.editEvery ?? 1) === 0 ? nextEdits() : [];
+    betweenMs[frame] = await nextFrame();
+    const edits = editsIn(frame);
     callMs[frame] = timeOf(clock, () => {
       if (edits.length > 0) pathfinder.edit(edits);
       pathfinder.drain();
@@ -116,7 +112,32 @@ export async function runFrames(
   };
 }
 
-function timeOf(clock: Clock, action: () => void): number {
+/** Returns what waits for the next frame, and tells how long the main thread was active meanwhile. */
+export function pacer(clock: Clock): () => Promise<number> {
+  let frameStart = clock.now();
+  return async () => {
+    const before = performance.eventLoopUtilization();
+    await clock.sleep(Math.ceil(frameStart + FRAME_MS - clock.now()) - 0.5);
+    // A late frame pushes the later ones back, as a display would.
+    frameStart = Math.max(frameStart + FRAME_MS, clock.now() - 1);
+    return performance.eventLoopUtilization(before).active;
+  };
+}
+
+export function editsByFrame(
+  map: GridMap,
+  nextCell: () => Cell,
+  options: LoopOptions,
+): (frame: number) => GridEdit[] {
+  const nextWall = editsOn(map, nextCell, options);
+  let edited = 0;
+  const nextEdit = (): GridEdit =>
+    options.paint && edited++ % 2 === 1 ? patchAt(map, nextCell(), nextCell()) : nextWall();
+  const { nextEdits = (): GridEdit[] => Array.from({ length: options.edits }, nextEdit) } = options;
+  return (frame) => (frame % (options.editEvery ?? 1) === 0 ? nextEdits() : []);
+}
+
+export function timeOf(clock: Clock, action: () => void): number {
   const began = clock.now();
   action();
   return clock.now() - began;
