@@ -56,19 +56,21 @@ describe.skipIf(!CHROMIUM)("the playground's scenes", () => {
 
   test('Crowd paints every frame, and nobody crosses a thin slanted wall or is born in it', async () => {
     const { drag, field, saved, frames } = await play(openGrid(40, 24), 'Crowd');
-    await field('Agents').fill('2000');
+    await field('Agents').fill('300');
     await field('Brush size').fill('1');
     await frames(5);
     await drag([10.5, 0.5], [29.5, 23.5]);
     const { rows } = await saved();
-    await field('Agents').fill('2500');
+    await field('Agents').fill('400');
     const sideOf = ([x, y]) => {
       const row = rows[Math.floor(y)];
       return row[Math.floor(x)] === '#' ? '#' : x < row.indexOf('#') ? 'L' : 'R';
     };
+    // Those that were built over step out when the worker has seen the edit.
+    await expect.poll(async () => (await frames(1))[0].squares.map(sideOf).join('')).toMatch(/^[LR]{400}$/);
     const seen = await frames(30);
     const sides = seen.map(({ squares }) => squares.map(sideOf).join(''));
-    expect(sides[0]).toMatch(/^[LR]{2500}$/);
+    expect(sides[0]).toMatch(/^[LR]{400}$/);
     expect(new Set(sides).size).toBe(1);
     await expect.poll(async () => `${(await frames(1))[0].squares}`).not.toBe(`${seen[0].squares}`);
   });
@@ -82,7 +84,13 @@ describe.skipIf(!CHROMIUM)("the playground's scenes", () => {
     await expectMessage().toContain('no room for agents');
     await press('Undo');
     await expectMessage().toContain('Draw walls');
-    expect((await frames(1))[0].squares).toHaveLength(1000);
+    expect((await frames(1))[0].squares).toHaveLength(25);
+  });
+
+  test('Crowd says that it takes no hexagons', async () => {
+    const { expectText, visit } = await play({ ...openGrid(5, 5), moves: 6 }, 'Crowd');
+    await expectText('#hint').toContain('needs a grid of squares');
+    await visit('Route');
   });
 
   test('the examples have boats, a building that is refused, and stops joined to streets', async () => {

@@ -35,7 +35,7 @@ export function canStand({ map, planner }: Stage, cell: number[], profile: Unit)
   return (map as GridMap).costAt(cell) < Infinity && (!profile || planner.connected(cell, cell, { profile }));
 }
 
-export function nearestRoom({ planner }: Stage, cell: number[], profile: Unit): number[] | undefined {
+function nearestRoom({ planner }: Stage, cell: number[], profile: Unit): number[] | undefined {
   return planner.spread(cell, 1, { profile })[0] as number[] | undefined;
 }
 
