@@ -1,6 +1,6 @@
 import { createPlanner, type Planner, type TourOptions, type TourProblem } from 'wayfleet';
-import { DAY_RULES, dayProblem } from '../../test/support/days.js';
 import { checkPlan } from '../../test/support/oracles/fleet-checker.js';
+import { DAY_RULES, dayProblem } from '../../test/support/problems/days.js';
 import { DATA } from '../support/inputs.js';
 import { printTable, type Row, timed } from '../support/measure.js';
 

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { FEATURES, fleetProblem } from '../support/fleet-problems.js';
 import { collect, sharedPlanners } from '../support/harness.js';
 import { bruteForce } from '../support/oracles/fleet-brute-force.js';
 import { checkPlan, compareScores } from '../support/oracles/fleet-checker.js';
 import { bestPlan, distanceOf } from '../support/oracles/tour-oracle.js';
+import { FEATURES, fleetProblem } from '../support/problems/fleet-problems.js';
 import { seeded, times } from '../support/random.js';
 
 const plannerFor = sharedPlanners();

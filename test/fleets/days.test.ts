@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { grid } from 'wayfleet';
 import { parseProblems } from 'wayfleet/formats';
-import { DAY_RULES, dayProblem } from '../support/days.js';
 import { sharedPlanners } from '../support/harness.js';
 import { checkPlan } from '../support/oracles/fleet-checker.js';
+import { DAY_RULES, dayProblem } from '../support/problems/days.js';
 import { seeded, times } from '../support/random.js';
 
 const plannerFor = sharedPlanners();

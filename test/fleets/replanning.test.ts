@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { FEATURES, fleetProblem } from '../support/fleet-problems.js';
 import { sharedPlanners } from '../support/harness.js';
 import { checkPlan } from '../support/oracles/fleet-checker.js';
+import { FEATURES, fleetProblem } from '../support/problems/fleet-problems.js';
 import { seeded, times } from '../support/random.js';
 
 const plannerFor = sharedPlanners();

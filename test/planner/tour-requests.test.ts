@@ -2,9 +2,9 @@ import { expect, test } from 'vitest';
 import { grid } from 'wayfleet';
 import { collect, plannerFor as ownPlanner, sharedPlanners } from '../support/harness.js';
 import { distanceOf, scorePlan } from '../support/oracles/tour-oracle.js';
+import { randomProblem } from '../support/problems/tour-problems.js';
 import { seeded, times } from '../support/random.js';
 import { drainAll } from '../support/threads.js';
-import { randomProblem } from '../support/tour-problems.js';
 
 const plannerFor = sharedPlanners();
 const scattered = (count, random = seeded(count)) => ({

@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import { collect, sharedPlanners } from '../support/harness.js';
 import { expectClose } from '../support/oracles/grid-oracle.js';
 import { bestPlan, distanceOf, scorePlan } from '../support/oracles/tour-oracle.js';
+import { randomProblem } from '../support/problems/tour-problems.js';
 import { seeded, times } from '../support/random.js';
-import { randomProblem } from '../support/tour-problems.js';
 
 const plannerFor = sharedPlanners();
 

@@ -1,6 +1,6 @@
 // The best plan for a problem of `fleet-problems.ts`, by trying everything. It shares no code with the product.
 
-import { LAST_OPENING } from '../fleet-problems.js';
+import { LAST_OPENING } from '../problems/fleet-problems.js';
 import { callsOf, compareScores, costOf, scoreOf, travelOf } from './fleet-checker.js';
 import { vehiclesOf } from './tour-oracle.js';
 

@@ -1,7 +1,16 @@
 import { withSlack } from '../model.js';
+import type { Rests } from './rests.js';
 import type { Rules } from './rules.js';
 import type { Sequence } from './sequence.js';
-import type { Timeline } from './timeline.js';
+
+/** What the summaries read of a round's timeline. */
+interface Times {
+  readonly departure: number;
+  readonly finish: number;
+  readonly leaves: Float64Array;
+  readonly deadlines: Float64Array;
+  readonly rests: Rests | undefined;
+}
 
 /**
  * Summaries of a round up to each position and from there on (Vidal, Crainic, Gendreau and Prins 2013), so that a few
@@ -19,9 +28,9 @@ export class Segments {
   private rested = 0;
   private readonly rules: Rules;
   private readonly sequence: Sequence;
-  private readonly timeline: Timeline;
+  private readonly timeline: Times;
 
-  constructor(sequence: Sequence, timeline: Timeline) {
+  constructor(sequence: Sequence, timeline: Times) {
     this.rules = sequence.rules;
     this.sequence = sequence;
     this.timeline = timeline;

@@ -1,4 +1,4 @@
-import { times } from './random.js';
+import { times } from '../random.js';
 
 /** No window of these problems opens later, so no vehicle gains by leaving later. */
 export const LAST_OPENING = 24;

@@ -1,4 +1,4 @@
-import { times } from './random.js';
+import { times } from '../random.js';
 
 export function randomProblem(random, count, isTight = false) {
   const usesMatrix = random.below(2) === 0;

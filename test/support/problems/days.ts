@@ -1,4 +1,4 @@
-import { seeded, times } from './random.js';
+import { seeded, times } from '../random.js';
 
 const HOUR = 3600;
 const STOPS_PER_VAN = 37.5;
