@@ -98,6 +98,9 @@ export class Crowd<Id = unknown> {
           radius: checkPositive(radius, 'radius'),
           speed: checkPositive(speed, 'speed'),
         };
+        const { width, height } = this.#ground;
+        if (2 * checked.radius > Math.min(width, height))
+          throw inputError(`a radius of ${checked.radius} does not fit on the ${width} × ${height} grid`);
         return {
           ...checked,
           map: this.#maps.enter(
@@ -165,6 +168,8 @@ export class Crowd<Id = unknown> {
     const [slot, point] = this.#checking('place', () => [this.#slotOf(id), this.#checkPoint(at)] as const);
     this.#command(COMMAND.place, slot, undefined, this.#local(point));
     this.#put(slot, point);
+    // The worker has the last word, since a step that is under way may change the state first.
+    if (this.#states[slot] !== STATE.moving) this.#states[slot] = STATE.idle;
   }
 
   /** Resolves when the agents have moved. Until then reads give the step before, and further calls add up to one step. */

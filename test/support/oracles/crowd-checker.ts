@@ -79,3 +79,30 @@ export async function playScene(crowd, { rows, agents: given }) {
     notArrived: bodies.filter(({ state }) => state !== 'arrived').length,
   };
 }
+
+/** The top left cells, as `"x,y"`, that a square unit can get to from one by straight steps and by links. */
+export function reachableCells(start, size, isWall, { barriers = [], links = [] } = {}) {
+  const body = Array.from({ length: size * size }, (_, index) => [index % size, Math.floor(index / size)]);
+  const barred = new Set(
+    barriers.flatMap(({ from, to, bothWays }) => [`${from},${to}`, ...(bothWays ? [`${to},${from}`] : [])]),
+  );
+  const reached = new Set([String(start)]);
+  for (const key of reached) {
+    const [x, y] = key.split(',').map(Number);
+    const steps = [
+      [x + 1, y],
+      [x - 1, y],
+      [x, y + 1],
+      [x, y - 1],
+    ].filter(([column, row]) =>
+      body.every(
+        ([across, down]) => !barred.has(String([x + across, y + down, column + across, row + down])),
+      ),
+    );
+    const jumps = links.filter(({ from }) => String(from) === key).map(({ to }) => to);
+    for (const [column, row] of [...steps, ...jumps])
+      if (body.every(([across, down]) => !isWall(column + across, row + down)))
+        reached.add(String([column, row]));
+  }
+  return reached;
+}

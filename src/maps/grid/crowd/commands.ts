@@ -23,7 +23,8 @@ export function obey(scene: Scene, commands: Float64Array): void {
       flags[slot] |= keptFlags;
       agents.group[slot] = -1 - agents.target[slot];
       agents.leastLeft[slot] = Infinity;
-      state[slot] = STATE.moving;
+      // The main thread must hear of it, or an earlier `place` would be the last news.
+      scene.setState(slot, STATE.moving);
     } else if (command !== COMMAND.place || state[slot] !== STATE.moving) {
       if (command === COMMAND.place) scene.setState(slot, STATE.idle);
       agents.goalKind[slot] = GOAL.none;

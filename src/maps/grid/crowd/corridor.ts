@@ -2,10 +2,10 @@ import { lengthOf } from '../../exact-math.js';
 import { Clustering } from '../arrays/clusters.js';
 import * as gridPath from '../model/grid-path.js';
 import { CORRIDOR_POINTS, FLAG, STATE, TICKS_PER_SECOND } from './agents.js';
-import type { Floor } from './floor.js';
+import { type Floor, lineAt } from './floor.js';
 import type { Scene } from './scene.js';
 
-const { BY_LINK, pointX, pointY } = gridPath;
+const { BY_LINK, packPoint, pointX, pointY } = gridPath;
 
 /** An agent steers for a point this many cells ahead, or for two ticks of its walk if that is more. */
 const LOOKAHEAD = 4;
@@ -132,20 +132,22 @@ export class Corridors {
       (2 * agents.speed[slot]) / (TICKS_PER_SECOND * floor.costOf(floor.cellAt(x, y))),
     );
     const [alongX, alongY] = [(toX - fromX) / (length || 1), (toY - fromY) / (length || 1)];
+    const passed = Math.min(length, Math.max(0, (x - fromX) * alongX + (y - fromY) * alongY));
+    const [lineX, lineY] = [fromX + passed * alongX, fromY + passed * alongY];
     if (distance <= reach) {
-      if (this.sees(slot, floor, toX, toY)) return true;
+      if (this.cutsTo(slot, floor, toX, toY, lineX, lineY)) return true;
     } else if (Math.abs((x - fromX) * alongY - (y - fromY) * alongX) > ON_LINE) {
       const share = Math.min(1, (2 * reach) / distance);
-      if (this.sees(slot, floor, x + share * (toX - x), y + share * (toY - y))) return true;
+      if (this.cutsTo(slot, floor, x + share * (toX - x), y + share * (toY - y), lineX, lineY)) return true;
     }
-    const passed = Math.max(0, (x - fromX) * alongX + (y - fromY) * alongY);
-    for (let halves = 2; halves >= 0; halves--) {
-      const along = Math.min(length, passed + (reach * halves) / 2);
-      const [aimX, aimY] = [fromX + along * alongX, fromY + along * alongY];
-      // A line that grazes a corner may hide every point ahead of an agent that is beside it.
-      if (this.sees(slot, floor, aimX, aimY) && lengthOf(aimX - x, aimY - y) > 0.5) return true;
+    for (let ahead = reach; ahead >= 1; ahead /= 2) {
+      const along = Math.min(length, passed + ahead);
+      if (this.cutsTo(slot, floor, fromX + along * alongX, fromY + along * alongY, lineX, lineY)) return true;
     }
-    return distance < 1.5 ? this.steerFor(slot, toX, toY) : this.stepsAlong(slot, floor, alongX, alongY);
+    // A line that grazes a corner may hide every point ahead of an agent that is beside it.
+    const along = Math.min(length, passed + 1);
+    if (this.stepsToward(slot, floor, fromX + along * alongX, fromY + along * alongY)) return true;
+    return lengthOf(lineX - x, lineY - y) > 0.5 && this.sees(slot, floor, lineX, lineY);
   }
 
   /** Sends those agents another way whose routes have been blocked or made dearer on one of the maps. */
@@ -179,6 +181,8 @@ export class Corridors {
         if ((to & BY_LINK) === 0 && !isEdited(from, to)) continue;
         const cost = Math.fround(costBetween(floor, from, to));
         if (cost <= segmentCosts[entry]) continue;
+        if (cost === Infinity && entry === first + cursor[slot] && this.leavesBehind(slot, floor, entry))
+          continue;
         // It must not walk on into a link that has gone.
         if (to & BY_LINK) pointCount[slot] = 0;
         scene.agents.leastEver[slot] = Infinity;
@@ -186,6 +190,18 @@ export class Corridors {
         break;
       }
     }
+  }
+
+  /** Begins a blocked segment at the agent instead, if the rest of it is clear. */
+  private leavesBehind(slot: number, floor: Floor, entry: number): boolean {
+    const { x, y, points, segmentCosts } = this.scene.agents;
+    if (points[entry] & BY_LINK) return false;
+    const here = packPoint(lineAt(x[slot] - floor.offset), lineAt(y[slot] - floor.offset));
+    const cost = costBetween(floor, here, points[entry]);
+    if (cost > segmentCosts[entry]) return false;
+    points[entry - 1] = here;
+    segmentCosts[entry] = cost;
+    return true;
   }
 
   private mayTurn(slot: number, floor: Floor, entry: number): boolean {
@@ -222,14 +238,39 @@ export class Corridors {
     return floor.cellAt(x[slot], y[slot]) === floor.layout.cellAt(pointX(point), pointY(point));
   }
 
-  /** On a route that cuts corners, a body goes round them by the cell at either side. */
-  private stepsAlong(slot: number, floor: Floor, alongX: number, alongY: number): boolean {
+  /** Steers for a near point, or for the cell beside the agent's from which it can be seen. That takes it round a corner. */
+  private stepsToward(slot: number, floor: Floor, aimX: number, aimY: number): boolean {
+    if (this.sees(slot, floor, aimX, aimY)) return true;
     const { x, y } = this.scene.agents;
-    if (floor.view.facts.corners === 'avoid') return false;
+    const { offset } = floor;
+    const [hereX, hereY] = [lineAt(x[slot] - offset) + offset, lineAt(y[slot] - offset) + offset];
+    const [thereX, thereY] = [lineAt(aimX - offset) + offset, lineAt(aimY - offset) + offset];
+    const leadsOn = (sideX: number, sideY: number): boolean =>
+      (sideX !== hereX || sideY !== hereY) &&
+      floor.lineCost(hereX, hereY, sideX, sideY) + floor.lineCost(sideX, sideY, thereX, thereY) < Infinity &&
+      this.steerFor(slot, sideX, sideY);
     return (
-      this.sees(slot, floor, x[slot] + Math.sign(alongX), y[slot]) ||
-      this.sees(slot, floor, x[slot], y[slot] + Math.sign(alongY))
+      leadsOn(hereX + Math.sign(thereX - hereX), hereY) || leadsOn(hereX, hereY + Math.sign(thereY - hereY))
     );
+  }
+
+  /** As `sees`, but not over dear ground that the route avoids from its point beside the agent. */
+  private cutsTo(
+    slot: number,
+    floor: Floor,
+    aimX: number,
+    aimY: number,
+    lineX: number,
+    lineY: number,
+  ): boolean {
+    const { x, y } = this.scene.agents;
+    const cost = floor.lineCost(x[slot], y[slot], aimX, aimY);
+    if (cost === Infinity) return false;
+    const price = floor.costOf(floor.cellAt(aimX, aimY));
+    const cells = Math.abs(aimX - x[slot]) + Math.abs(aimY - y[slot]) + 2;
+    const aside = Math.abs(lineX - x[slot]) + Math.abs(lineY - y[slot]) + 1;
+    const isFair = cost <= price * cells || cost <= price * aside + floor.lineCost(lineX, lineY, aimX, aimY);
+    return isFair && this.steerFor(slot, aimX, aimY);
   }
 
   /** Steers for a point if the line to it is clear. */

@@ -127,6 +127,8 @@ export class Routing {
     const { agents } = scene;
     const settings = routeSettings(agents.flags[slot]);
     settings.maxCost = agents.maxCost[slot];
+    // A smooth line may graze corners in a way that a body cannot follow, and would come back the same each time.
+    if (agents.setbacks[slot] > 1) settings.smooth = false;
     if (agents.within[slot] >= 0) settings.within = agents.within[slot];
     const query = queryOf(settings, values, 0, PLACE_NUMBERS);
     const [x, y] = [agents.goalX[slot], agents.goalY[slot]];
