@@ -29,9 +29,6 @@ export const job: JobKind<CrowdParameters> = (turn, searcher, resources) => {
   return function* (): Steps {
     const searchers = turn.news.map((_, map) => searcher(map));
     const result = yield* runTurn(turn, searchers, goalSet);
-    return new Handover(
-      result,
-      Object.values(result.after ?? {}).map(({ buffer }) => buffer as ArrayBuffer),
-    );
+    return new Handover(result, result.after ? [result.after as ArrayBuffer] : []);
   };
 };

@@ -155,7 +155,6 @@ test('errors name their cause and change nothing', async () => {
 
 test.each([
   ['hexagon', grid({ width: 4, height: 4, moves: 6 })],
-  ['squeeze', grid({ width: 4, height: 4, corners: 'squeeze' })],
   ['graph', graph({ edges: [{ from: 'depot', to: 'mill', cost: 3 }] })],
   ['plane', plane({ obstacles: [{ id: 'desk', rect: [2, 2, 3, 1] }] })],
 ])('a crowd is refused: %s', async (kind, map) => {

@@ -66,7 +66,7 @@ test('a one-way barrier is crossed one way, and gone round the other', async () 
   expect([there.state, back.state]).toEqual(['arrived', 'arrived']);
   expect(lowest(there)).toBeGreaterThan(3.5);
   expect(lowest(back)).toBeLessThan(0.5);
-  expect(longestStep(there)).toBeLessThan(0.21);
+  expect(longestStep(back)).toBeLessThan(0.21);
 });
 
 test('a link takes as long as it costs, goes one way, and is not taken once it has gone', async () => {

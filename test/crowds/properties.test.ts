@@ -19,7 +19,7 @@ function randomGround(random) {
   const description = {
     costs,
     moves: random.pick([4, 8, 8]),
-    corners: random.pick(['avoid', 'avoid', 'cut', 'cut']),
+    corners: random.pick(['avoid', 'avoid', 'cut', 'squeeze']),
   };
   return { description, isWall: (x, y) => (costs[y]?.[x] ?? Infinity) === Infinity };
 }
@@ -35,6 +35,8 @@ test.each(times(40 * ROUNDS, (seed) => seed))(
     const random = seeded(seed);
     const { description, isWall } = randomGround(random);
     const passages = seed % 2 ? randomPassages(random, description) : {};
+    const squeezes = description.moves === 8 && description.corners === 'squeeze';
+    if (squeezes) passages.barriers = [];
     passages.barriers &&= passages.barriers.filter(({ from, to }) => distance(from, to) === 1);
     const { crowd } = await crowdOn({ ...description, ...passages });
     for (let trip = 0; trip < 12; trip++) {
@@ -62,7 +64,7 @@ test.each(times(40 * ROUNDS, (seed) => seed))(
         expect(depthInWall({ ...crowd.agent(trip), ...body }, isWall), story).toBeLessThan(1e-6);
       }
       const agent = crowd.agent(trip);
-      const hasWay = reachableCells(start, size, isWall, passages).has(String(end));
+      const hasWay = reachableCells(start, size, isWall, { ...passages, squeezes }).has(String(end));
       expect(agent.state, `${story} at ${agent.at}`).toBe(hasWay ? 'arrived' : 'unreachable');
       if (hasWay) expect(distance(agent.at, to), story).toBeLessThan(0.25);
       crowd.remove(trip);

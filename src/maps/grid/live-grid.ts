@@ -104,10 +104,6 @@ class LiveGrid implements LiveMap<GridTypes> {
       derive: (key, arrays = this.arrays) => this.derive(key, arrays as GridArrays & WorldArrays),
     };
     this.refusals = layout.stagger ? { crowds: 'it needs a grid of squares, and this one has hexagons' } : {};
-    if (rules.moves === 8 && rules.corners === 'squeeze')
-      this.refusals = {
-        crowds: 'bodies cannot pass the gaps that corners "squeeze" allows; use "cut" or "avoid"',
-      };
     this.capabilities = {
       areas: gridAreas(placement),
       agentGraph: {

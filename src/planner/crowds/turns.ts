@@ -3,7 +3,8 @@ import { NumberList } from '../../core/structures/number-list.js';
 import type { CrowdParameters } from '../../jobs/crowd.js';
 import {
   type Agents,
-  allocateAgents,
+  agentsIn,
+  allocateState,
   TICKS_PER_SECOND,
   type TurnResult,
 } from '../../maps/grid/crowd/agents.js';
@@ -45,7 +46,7 @@ export class Turns {
   /** The steps' time so far, in ticks. */
   private time = 0;
   private ticksWritten = 0;
-  private agents: Agents = allocateAgents(0);
+  private agents: Agents = agentsIn(allocateState(0));
   private spare: Agents = this.agents;
   private slots = 0;
   private lastCommand = 0;
@@ -96,11 +97,12 @@ export class Turns {
     const sets = goalSets.describe();
     const { holds, news } = maps.hold();
     return async () => {
-      const { agents: before } = this;
-      if (CAN_SHARE_MEMORY && this.spare.x.length < capacity) this.spare = allocateAgents(capacity);
-      const after = CAN_SHARE_MEMORY ? this.spare : undefined;
+      const { agents } = this;
+      if (CAN_SHARE_MEMORY && this.spare.x.length < capacity) this.spare = agentsIn(allocateState(capacity));
+      const [before, after] = [agents.x.buffer, CAN_SHARE_MEMORY ? this.spare.x.buffer : undefined];
       const parameters: CrowdParameters = {
         ...{ before, after, capacity, slotsBefore: this.slots, slots, commands, firstTick, ticks, news },
+        isTimed: !session.deterministic,
         goalSets: sets.numbers,
       };
       try {
@@ -113,7 +115,7 @@ export class Turns {
           signal,
         })) as TurnResult;
         session.tally.routes += result.searches;
-        [this.agents, this.spare] = [(after ?? result.after) as Agents, before];
+        [this.agents, this.spare] = [result.after ? agentsIn(result.after) : this.spare, agents];
         [this.slots, this.lastCommand] = [slots, lastCommand];
         this.host.show({ agents: this.agents, share, lastCommand, changes: result.changes });
       } finally {

@@ -80,8 +80,8 @@ export async function playScene(crowd, { rows, agents: given }) {
   };
 }
 
-/** The top left cells, as `"x,y"`, that a square unit can get to from one by straight steps and by links. */
-export function reachableCells(start, size, isWall, { barriers = [], links = [] } = {}) {
+/** The top left cells, as `"x,y"`, that a square unit can get to from one by straight steps and by links. `squeezes` adds all diagonals. */
+export function reachableCells(start, size, isWall, { barriers = [], links = [], squeezes = false } = {}) {
   const body = Array.from({ length: size * size }, (_, index) => [index % size, Math.floor(index / size)]);
   const barred = new Set(
     barriers.flatMap(({ from, to, bothWays }) => [`${from},${to}`, ...(bothWays ? [`${to},${from}`] : [])]),
@@ -100,7 +100,10 @@ export function reachableCells(start, size, isWall, { barriers = [], links = [] 
       ),
     );
     const jumps = links.filter(({ from }) => String(from) === key).map(({ to }) => to);
-    for (const [column, row] of [...steps, ...jumps])
+    const diagonals = squeezes
+      ? [-1, 1].flatMap((across) => [-1, 1].map((down) => [x + across, y + down]))
+      : [];
+    for (const [column, row] of [...steps, ...jumps, ...diagonals])
       if (body.every(([across, down]) => !isWall(column + across, row + down)))
         reached.add(String([column, row]));
   }

@@ -1,5 +1,5 @@
 // A crowd's state, and what the main thread tells the worker that moves it. Positions count from the grid's first cell.
-import { type ArrayType, allocate, type NumberArray } from '../../../core/arrays.js';
+import { type ArrayType, type NumberArray, shareableBuffer } from '../../../core/arrays.js';
 
 /** The length of a tick is fixed, since the way that agents pass each other depends on it. */
 export const TICKS_PER_SECOND = 20;
@@ -105,14 +105,22 @@ function agentsOf(make: Make) {
 
 export type Agents = ReturnType<typeof agentsOf>;
 
-export function allocateAgents(capacity: number): Agents {
-  return agentsOf((type, perSlot = 1) => allocate(type, perSlot * capacity));
+const BYTES_PER_SLOT = Object.values(
+  agentsOf((type, perSlot = 1) => new type(new ArrayBuffer(8 * perSlot), 0, perSlot)),
+).reduce((sum, array) => sum + array.byteLength, 0);
+
+/** A state is one buffer, which is quick to send. `capacity` must be even. */
+export function allocateState(capacity: number): ArrayBufferLike {
+  return shareableBuffer(BYTES_PER_SLOT * capacity);
 }
 
-/** The same arrays in the literal's shape, which a message between threads loses. */
-export function reshaped(agents: Agents): Agents {
-  const arrays = Object.values(agents).reverse();
-  return agentsOf(() => arrays.pop() as never);
+export function agentsIn(state: ArrayBufferLike): Agents {
+  let offset = 0;
+  return agentsOf((type, perSlot = 1) => {
+    const array = new type(state, offset, (perSlot * state.byteLength) / BYTES_PER_SLOT);
+    offset += array.byteLength;
+    return array;
+  });
 }
 
 export function copyAgents(source: Agents, target: Agents, slots: number): void {
@@ -134,9 +142,9 @@ export interface MapNews {
 
 /** Some ticks, with the commands that come before them. It reads one state and writes another, so it can be run again. */
 export interface Turn {
-  readonly before: Agents;
+  readonly before: ArrayBufferLike;
   /** Missing without shared memory. */
-  readonly after: Agents | undefined;
+  readonly after: ArrayBufferLike | undefined;
   readonly capacity: number;
   /** How many slots have ever been used, before the commands and after. */
   readonly slotsBefore: number;
@@ -144,12 +152,14 @@ export interface Turn {
   readonly commands: Float64Array;
   readonly firstTick: number;
   readonly ticks: number;
+  /** Whether the clock may end a tick's searches. */
+  readonly isTimed: boolean;
   readonly news: readonly MapNews[];
 }
 
 export interface TurnResult {
   /** Only without shared memory. */
-  readonly after: Agents | undefined;
+  readonly after: ArrayBufferLike | undefined;
   /** Each slot whose state has changed, then that state, in the order of the changes. */
   readonly changes: Int32Array;
   readonly searches: number;

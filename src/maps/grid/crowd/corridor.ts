@@ -1,5 +1,6 @@
 import { lengthOf } from '../../exact-math.js';
 import { Clustering } from '../arrays/clusters.js';
+import { bitOf, directionOf } from '../arrays/geometry.js';
 import * as gridPath from '../model/grid-path.js';
 import { CORRIDOR_POINTS, FLAG, STATE, TICKS_PER_SECOND } from './agents.js';
 import { type Floor, lineAt } from './floor.js';
@@ -134,6 +135,12 @@ export class Corridors {
     const [alongX, alongY] = [(toX - fromX) / (length || 1), (toY - fromY) / (length || 1)];
     const passed = Math.min(length, Math.max(0, (x - fromX) * alongX + (y - fromY) * alongY));
     const [lineX, lineY] = [fromX + passed * alongX, fromY + passed * alongY];
+    const next = Math.min(length, passed + Math.SQRT2);
+    if (
+      floor.view.facts.corners === 'squeeze' &&
+      this.slipsToward(slot, floor, fromX + next * alongX, fromY + next * alongY)
+    )
+      return true;
     if (distance <= reach) {
       if (this.cutsTo(slot, floor, toX, toY, lineX, lineY)) return true;
     } else if (Math.abs((x - fromX) * alongY - (y - fromY) * alongX) > ON_LINE) {
@@ -252,6 +259,28 @@ export class Corridors {
     return (
       leadsOn(hereX + Math.sign(thereX - hereX), hereY) || leadsOn(hereX, hereY + Math.sign(thereY - hereY))
     );
+  }
+
+  /** No body fits between two walls that meet at a corner. Where the map allows that step, it is made at once. */
+  private slipsToward(slot: number, floor: Floor, aimX: number, aimY: number): boolean {
+    const { x, y } = this.scene.agents;
+    const { offset, movement, layout } = floor;
+    const [column, row] = [lineAt(x[slot] - offset), lineAt(y[slot] - offset)];
+    const [across, down] = [
+      Math.sign(lineAt(aimX - offset) - column),
+      Math.sign(lineAt(aimY - offset) - row),
+    ];
+    if (
+      across === 0 ||
+      down === 0 ||
+      movement.fitsAt(column + across, row) ||
+      movement.fitsAt(column, row + down)
+    )
+      return false;
+    if ((movement.stepsFrom(layout.cellAt(column, row)) & bitOf(directionOf(across, down))) === 0)
+      return false;
+    this.scene.put(slot, column + across + offset, row + down + offset);
+    return true;
   }
 
   /** As `sees`, but not over dear ground that the route avoids from its point beside the agent. */

@@ -117,9 +117,16 @@ export class Floor {
     const upright = y < 0 ? NORTH : SOUTH;
     const [across, down] = [0.5 - Math.abs(x), 0.5 - Math.abs(y)];
     let count = 0;
-    if ((legal & bitOf(sideways)) === 0) this.setWall(count++, signX, 0, across);
-    if ((legal & bitOf(upright)) === 0) this.setWall(count++, 0, signY, down);
+    if (this.isShut(cell, sideways, x < 0 ? EAST : WEST)) this.setWall(count++, signX, 0, across);
+    if (this.isShut(cell, upright, y < 0 ? SOUTH : NORTH)) this.setWall(count++, 0, signY, down);
     if (count > 0 || this.passesCorner(cell, sideways, upright)) return count;
+    const { offsets } = this.layout;
+    const [back, up] = [x < 0 ? EAST : WEST, y < 0 ? SOUTH : NORTH];
+    if (
+      !this.isShut(cell + offsets[sideways], upright, up) &&
+      !this.isShut(cell + offsets[upright], sideways, back)
+    )
+      return 0;
     const distance = Math.sqrt(across * across + down * down);
     if (distance === 0) this.setWall(0, signX * Math.SQRT1_2, signY * Math.SQRT1_2, 0);
     else this.setWall(0, (signX * across) / distance, (signY * down) / distance, distance);
@@ -153,6 +160,14 @@ export class Floor {
     }
     this.x = x;
     this.y = y;
+  }
+
+  /** A one-way barrier only stops a centre. If it pushed bodies, it would throw those that have just come through. */
+  private isShut(cell: number, outward: number, inward: number): boolean {
+    const { steps } = this;
+    const beside = cell + this.layout.offsets[outward];
+    if (steps[cell] & bitOf(outward)) return false;
+    return !this.movement.fits(beside) || (steps[beside] & bitOf(inward)) === 0;
   }
 
   private setWall(index: number, awayX: number, awayY: number, distance: number): void {

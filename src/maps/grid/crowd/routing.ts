@@ -7,8 +7,8 @@ import type { Corridors } from './corridor.js';
 import { type Floor, lineAt } from './floor.js';
 import type { Scene } from './scene.js';
 
-/** A tick's searches end after this many expansions, and the other agents wait. A search counts as some more than its own. */
-const WORK = { perTick: 300_000, perSearch: 150 };
+/** A tick's searches end after this many expansions or milliseconds, and the other agents wait. A search counts as some more than its own. */
+const WORK = { perTick: 300_000, mostMs: 18, perSearch: 150 };
 /** Agents that stand in one square of this side, and see each other, share a route. */
 const SHARING_SIDE = 4;
 const ORDER_FLAGS = FLAG.inSight | FLAG.nearest | FLAG.exact | FLAG.unsmoothed;
@@ -49,7 +49,8 @@ export class Routing {
     this.corridors = corridors;
   }
 
-  *run(): Generator<undefined> {
+  *run(isTimed: boolean): Generator<undefined> {
+    let leftMs = isTimed ? WORK.mostMs : Infinity;
     const { agents, slots } = this.scene;
     const { waitsSince } = agents;
     const waiting: number[] = [];
@@ -65,7 +66,10 @@ export class Routing {
         const slot = waiting[index];
         waitsSince[slot] = -1;
         if (end - first > 1 && this.joinsLeader(slot, leaders)) continue;
+        const began = performance.now();
         work += WORK.perSearch + this.search(slot, end - first);
+        leftMs -= performance.now() - began;
+        if (leftMs < 0) return;
         yield;
       }
     }

@@ -39,23 +39,24 @@ export function* runTurn(
   searchers: readonly Searcher[],
   goalSet: (target: number) => GoalSource,
 ): Steps<crowd.TurnResult> {
-  const agents = turn.after ? crowd.reshaped(turn.after) : crowd.allocateAgents(turn.capacity);
+  const after = turn.after ?? crowd.allocateState(turn.capacity);
+  const agents = crowd.agentsIn(after);
   const scratch = spareScratches.pop()?.deref() ?? new Scratch();
   if (scratch.close.length < turn.capacity) {
     scratch.close = new Int32Array(turn.capacity);
     scratch.pairs = new Float64Array(2 * turn.capacity);
   }
-  crowd.copyAgents(turn.before, agents, turn.slotsBefore);
+  crowd.copyAgents(crowd.agentsIn(turn.before), agents, turn.slotsBefore);
   const floors = searchers.map((searcher) => new Floor(searcher));
   const scene = new Scene(agents, turn.slots, floors, scratch.neighbours, goalSet);
   const simulation = new Simulation(scene, scratch);
   scene.tick = turn.firstTick;
   obey(scene, turn.commands);
   simulation.takeUp(turn.news);
-  for (; scene.tick < turn.firstTick + turn.ticks; scene.tick++) yield* simulation.runTick();
+  for (; scene.tick < turn.firstTick + turn.ticks; scene.tick++) yield* simulation.runTick(turn.isTimed);
   spareScratches.push(new WeakRef(scratch));
   const changes = Int32Array.from(scene.changes.copy());
-  return { after: turn.after ? undefined : agents, changes, searches: simulation.routing.searches };
+  return { after: turn.after ? undefined : after, changes, searches: simulation.routing.searches };
 }
 
 class Simulation {
@@ -103,7 +104,7 @@ class Simulation {
       if (isEdited[index]) this.corridors.check(index, checkedAt);
   }
 
-  *runTick(): Generator<undefined> {
+  *runTick(isTimed: boolean): Generator<undefined> {
     const { scene, scratch } = this;
     const { agents, neighbours, slots } = scene;
     agents.lastX.set(agents.x.subarray(0, slots));
@@ -112,7 +113,7 @@ class Simulation {
     const { count } = neighbours.bins;
     for (let first = 0; first < count; first += AGENTS_PER_STEP)
       yield neighbours.find(first, Math.min(count, first + AGENTS_PER_STEP)) as undefined;
-    yield* this.routing.run();
+    yield* this.routing.run(isTimed);
     for (let first = 0; first < slots; first += AGENTS_PER_STEP)
       yield this.steer(first, Math.min(slots, first + AGENTS_PER_STEP));
     this.move();
