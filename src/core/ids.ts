@@ -14,8 +14,16 @@ export class Ids {
   /** Missing while the ids count up by one, as they do in most large files. */
   private positions: Map<string, number> | undefined;
 
+  private isUnindexed = false;
+
+  /** For ids that are known to differ. They are indexed only when one is looked up. */
+  static ofDistinct(list: Id[]): Ids {
+    return Object.assign(new Ids(), { list, isUnindexed: true });
+  }
+
   /** -1 for an unknown id. */
   indexOf(id: Id): number {
+    if (this.isUnindexed) this.positions ??= new Map(this.list.map((known, index) => [String(known), index]));
     if (this.positions) return this.positions.get(String(id)) ?? -1;
     const index = Number(id) - (this.list[0] as number);
     const found = this.list[index];

@@ -111,18 +111,34 @@ export interface WallNotes {
 /** For a map on which a tour cannot serve every place from where it lies. */
 export interface TourPlaces<Path> {
   /**
-   * Throws for a depot that is off the map, and gives the places that a tour has to serve from elsewhere. The
-   * written places are the stops, then the depots.
+   * Says how a tour serves each of the written places: the stops, then the depots. Throws for a depot that is off the map.
+   * `fieldOf` gives nothing for a depot that no vehicle on this map uses.
    */
-  settle(written: Float64Array, stops: number, fieldOf: (place: number) => string): Map<number, MovedPlace>;
+  settle(
+    written: Float64Array,
+    stops: number,
+    fieldOf: (place: number) => string | undefined,
+    isKerbside: (stop: number) => boolean,
+  ): SettledPlace[];
   /** The same path, for ends that lie so much farther from it. */
   withHops(path: Path, from: number, to: number): Path;
 }
 
-export interface MovedPlace {
-  readonly at: readonly number[];
+export interface SettledPlace {
+  /** What to write and route to in its place, on this map alone. Missing if it stays as it is. */
+  readonly spot?: unknown;
   /** How far it has moved. */
   readonly hop: number;
+  readonly street?: string | undefined;
+}
+
+/** What decides the map that a tour's vehicle drives on. */
+export interface TourVehicle {
+  readonly profile: string | undefined;
+  /** In metres and tonnes. */
+  readonly size: { readonly [Name in 'height' | 'width' | 'length' | 'weight']?: number | undefined };
+  /** Whether any stop of its problem is. */
+  readonly isKerbside: boolean;
 }
 
 /** For a map on which trips to one goal can share a search. */

@@ -1,6 +1,6 @@
 import type { Arrays, NumberArray } from '../core/arrays.js';
 import type { NumberList } from '../core/structures/number-list.js';
-import type { Capabilities, SearcherCapabilities } from './capabilities.js';
+import type { Capabilities, SearcherCapabilities, TourVehicle } from './capabilities.js';
 import type { CostUnit } from './cost-units.js';
 import type { IndexPlan, IndexView } from './index-definition.js';
 import type { IndexWork } from './index-work.js';
@@ -69,6 +69,8 @@ export interface Derivation<Types extends MapTypes> {
   readonly cacheBytes?: number;
   /** The map that such trips take, or `BASE_KEY`. */
   keyOf(settings: Readonly<Settings>): number;
+  /** Likewise for a tour's vehicle. Throws for what the map cannot heed. Missing where only the profile counts. */
+  keyOfVehicle?(vehicle: TourVehicle): number;
   /** The units that a derived map is for. */
   unitOf(key: number): { profile: string | undefined; size: number };
   /** The map that a path was planned on. */

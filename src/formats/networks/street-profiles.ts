@@ -1,4 +1,5 @@
 // The rules for each way of travelling. See OpenStreetMap's wiki: OSM tags for routing/Access restrictions, Key:barrier.
+import type { StreetProfile } from '../../maps/graph/streets/extract.js';
 import type { StreetRules } from './street-rules.js';
 
 const IMPLIED_ONE_WAYS: StreetRules['impliedOneWays'] = [
@@ -135,4 +136,9 @@ const FOOT: StreetRules = {
   isMotorised: false,
 };
 
-export const STREET_PROFILES: Readonly<Record<string, StreetRules>> = { car: CAR, bike: BIKE, foot: FOOT };
+export const STREET_RULES: Readonly<Record<StreetProfile, StreetRules>> = {
+  car: CAR,
+  truck: CAR,
+  bike: BIKE,
+  foot: FOOT,
+};

@@ -1,5 +1,15 @@
 import { isInputError } from '../../core/errors.js';
 import {
+  ACCESS,
+  type Barrier,
+  type Restriction,
+  STREET_PROFILES,
+  type StreetProfile,
+  type Way,
+  type WayKind,
+} from '../../maps/graph/streets/extract.js';
+import { STREET_RULES } from '../networks/street-profiles.js';
+import {
   closureOf,
   directionOf,
   isBarrier,
@@ -15,22 +25,7 @@ import { NodeTable, tooLargeExtract } from './node-table.js';
 
 /** A graph takes far more memory for a segment than the table does for a node. */
 const MOST_SEGMENTS = 10_000_000;
-const SIZE_KEYS = ['maxheight', 'maxwidth', 'maxlength', 'maxweight', 'maxaxleload'];
-
-export interface Street {
-  readonly id: number;
-  readonly nodes: readonly number[];
-  /** In metres a second, as drawn and against that. 0 for a direction that is closed. */
-  readonly forward: number;
-  readonly backward: number;
-  readonly noStopping: boolean;
-}
-
-export interface Restriction {
-  /** Such as `no_left_turn`. */
-  readonly rule: string;
-  readonly members: readonly Member[];
-}
+const RULES = STREET_PROFILES.map((name) => STREET_RULES[name]);
 
 export class Tally extends Map<string, number> {
   add(name: string): void {
@@ -45,75 +40,87 @@ export class Tally extends Map<string, number> {
   }
 }
 
-/** Keeps what one way of travelling needs of an extract's elements, and counts what it leaves. */
-export class Extract implements ElementSink {
+/** Keeps what the profiles need of an extract's elements, and counts what one of them leaves. */
+export class ExtractReader implements ElementSink {
   readonly nodes = new NodeTable();
-  /** The nodes that cannot be passed. */
-  readonly barriers = new Set<number>();
-  readonly streets = new Map<number, Street>();
+  readonly profile: StreetProfile;
+  readonly kinds: WayKind[] = [];
+  readonly ways: Way[] = [];
+  readonly barriers: Barrier[] = [];
   readonly restrictions: Restriction[] = [];
   readonly closures = new Tally();
   readonly unread = new Tally();
-  private readonly rules: StreetRules;
+  private readonly kindNumbers = new Map<string, number>();
   private segments = 0;
 
-  constructor(rules: StreetRules) {
-    this.rules = rules;
+  constructor(profile: StreetProfile) {
+    this.profile = profile;
   }
 
   node(id: number, longitude: number, latitude: number, tags: Tags): void {
     this.nodes.add(id, longitude, latitude);
     if (tags.size === 0 || !tags.has('barrier')) return;
-    if (isBarrier(this.rules, tags)) this.barriers.add(id);
-    else this.countUnread(tags);
+    const access = RULES.map((rules) => (isBarrier(rules, tags) ? null : ACCESS.public));
+    if (access.includes(null)) this.barriers.push({ node: id, access, limits: {} });
   }
 
   way(id: number, nodes: number[], tags: Tags): void {
-    if (!tags.has('highway')) {
-      if (tags.get('route') === 'ferry') this.unread.add('ferries');
-      return;
-    }
-    const { rules } = this;
-    this.countUnread(tags);
-    const closure = closureOf(rules, tags);
-    const direction = closure ? undefined : this.directionOf(tags);
-    if (direction === undefined) {
-      this.closures.add(closure ?? 'an unclear oneway');
-      return;
-    }
-    const speedToward = (side: 'forward' | 'backward', isAgainst: boolean): number =>
-      isAgainst || isClosedToward(rules, tags, side) ? 0 : practicalSpeed(rules, tags, side);
-    const [forward, backward] = [
-      speedToward('forward', direction < 0),
-      speedToward('backward', direction > 0),
-    ];
-    this.streets.set(id, { id, nodes, forward, backward, noStopping: isNoStopping(rules, tags) });
+    if (!tags.has('highway')) return;
+    const passages = RULES.map((rules, index) => {
+      const closure = closureOf(rules, tags);
+      const direction = closure ? undefined : this.directionOf(rules, tags);
+      if (direction === undefined) {
+        if (STREET_PROFILES[index] === this.profile) this.closures.add(closure ?? 'an unclear oneway');
+        return null;
+      }
+      const speedToward = (side: 'forward' | 'backward', isAgainst: boolean): number =>
+        isAgainst || isClosedToward(rules, tags, side) ? 0 : practicalSpeed(rules, tags, side);
+      const [forward, backward] = [
+        speedToward('forward', direction < 0),
+        speedToward('backward', direction > 0),
+      ];
+      return { forward, backward, access: ACCESS.public, noStopping: isNoStopping(rules, tags) };
+    });
+    if (!passages.some(Boolean)) return;
+    const isMainRoad = /^(motorway|trunk|primary|secondary)/.test(tags.get('highway') ?? '');
+    const kind: WayKind = { passages, limits: [{}, {}], isMainRoad, isFerry: false };
+    const key = JSON.stringify(kind);
+    if (!this.kindNumbers.has(key)) this.kindNumbers.set(key, this.kinds.push(kind) - 1);
+    this.ways.push({
+      id,
+      name: tags.get('name') ?? tags.get('ref'),
+      nodes,
+      kind: this.kindNumbers.get(key) as number,
+    });
     this.segments += Math.max(nodes.length - 1, 0);
     if (this.segments > MOST_SEGMENTS)
       throw tooLargeExtract(`${MOST_SEGMENTS.toLocaleString('en')} segments of open streets`);
   }
 
   relation(_id: number, members: Member[], tags: Tags): void {
-    const rule = turnRuleOf(this.rules, tags);
-    if (tags.get('type')?.startsWith('restriction')) this.countUnread(tags);
-    if (rule === undefined) return;
-    if (/^(no|only)_/.test(rule) && !rule.endsWith('_on_red')) this.restrictions.push({ rule, members });
-    else this.unread.add('turn restrictions of other kinds');
+    const named = RULES.map((rules) => turnRuleOf(rules, tags));
+    const rules = named.map((rule) =>
+      rule && /^(no|only)_/.test(rule) && !rule.endsWith('_on_red') ? rule : null,
+    );
+    const idsOf = (role: string, type: string): number[] =>
+      members.filter((member) => member.role === role && member.type === type).map(({ id }) => id);
+    if (rules.some(Boolean))
+      this.restrictions.push({
+        rules,
+        from: idsOf('from', 'way'),
+        viaNodes: idsOf('via', 'node'),
+        viaWays: idsOf('via', 'way'),
+        to: idsOf('to', 'way'),
+      });
+    else if (named.some(Boolean)) this.unread.add('turn restrictions of other kinds');
   }
 
   /** One mistyped tag must not make a whole town unreadable. */
-  private directionOf(tags: Tags): number | undefined {
+  private directionOf(rules: StreetRules, tags: Tags): number | undefined {
     try {
-      return directionOf(this.rules, tags, 'way', 0);
+      return directionOf(rules, tags, 'way', 0);
     } catch (error) {
       if (!isInputError(error)) throw error;
     }
-  }
-
-  private countUnread(tags: Tags): void {
-    if ([...tags.keys()].some((key) => key.endsWith(':conditional') || /^(hour|day|date)_on$/.test(key)))
-      this.unread.add('conditions such as the time of day');
-    if (this.rules.isMotorised && SIZE_KEYS.some((key) => tags.has(key)))
-      this.unread.add('limits of size and weight');
   }
 }

@@ -9,7 +9,12 @@ function isOn(live: LiveMap, point: number[]): boolean {
   try {
     const written = new NumberList(2);
     live.writePlace(point, 'at', written);
-    live.capabilities.tourPlaces?.settle(written.copy(), 0, () => 'at');
+    live.capabilities.tourPlaces?.settle(
+      written.copy(),
+      0,
+      () => 'at',
+      () => false,
+    );
     return true;
   } catch (error) {
     if (isInputError(error)) return false;

@@ -8,7 +8,7 @@ import { costAlongEdge, gatesOf, nodeSnap, type Snap, Snapping, snapsFacing } fr
 import { labelsIn } from './indexes/components.js';
 import { takesHierarchy } from './indexes/definitions.js';
 import { writePathHeader } from './model/graph-path.js';
-import { distanceAlongEdge, distanceOfCrossing } from './search/distances.js';
+import { distanceAlongEdge, distanceOfCrossing, penaltyOfCrossing } from './search/distances.js';
 import { type GraphContext, GraphSearch } from './search/graph-search.js';
 import { HierarchyRoutes } from './search/hierarchy-routes.js';
 import { NEGLIGIBLE_SHARE, withoutLoops } from './search/loops.js';
@@ -74,14 +74,15 @@ export class GraphRouter {
     const { context, snapping } = this;
     const { state, budget, heuristic } = context;
     const most = query.settings.maxCost * MAX_COST_ROUNDING;
+    const [penalty] = context.view.arrays.penalty;
     if (!budget.isSpent) {
       heuristic.aim([], 'zero');
       const flood = new GraphSearch(context, 'dijkstra', gatesOf(context.view.arrays, starts, false));
-      runToEnd(flood.runInSteps((node) => state.costOf(node) > most));
+      runToEnd(flood.runInSteps((node) => penalty === 0 && state.costOf(node) > most));
       outcome.expansions = budget.expansions;
     }
     const nodes = Array.from(expanded.values.subarray(0, expanded.length)).filter(
-      (node) => state.isSettled(node) && state.costOf(node) <= most,
+      (node) => state.isSettled(node) && state.costOf(node) % (penalty || Infinity) <= most,
     );
     const targets = this.targetsOf(query, (place) => {
       const [x, y] = snapping.positionAt(query.values, place);
@@ -99,8 +100,8 @@ export class GraphRouter {
   private targetsOf({ goals, goalCount }: Query, snapsAt: (place: number, goal: number) => Snap[]): Target[] {
     const targets: Target[] = [];
     for (let goal = 0; goal < goalCount; goal++) {
-      for (const { edge, share, node, hop } of snapsAt(goals + PLACE_NUMBERS * goal, goal))
-        targets.push({ edge, share, node, hop, goal });
+      for (const { edge, share, node, hop, course } of snapsAt(goals + PLACE_NUMBERS * goal, goal))
+        targets.push({ edge, share, node, hop, course, goal });
     }
     return targets;
   }
@@ -190,7 +191,7 @@ export class GraphRouter {
       algorithm !== 'dfs' && algorithm !== 'greedy' && (isByHierarchy || context.heuristic.isAdmissible);
     outcome.exact =
       !settings.approximate && (algorithm === 'bfs' ? facts.hasEqualCosts && isBetweenNodes() : isGuidedWell);
-    outcome.cost = cost;
+    outcome.cost = crossing && ends.firstNode >= 0 ? cost - penaltyOfCrossing(arrays, crossing, edges) : cost;
     if (arrays.lengths.length > 0)
       outcome.distance =
         crossing && ends.firstNode >= 0

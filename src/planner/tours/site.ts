@@ -1,6 +1,6 @@
 import { NumberList } from '../../core/structures/number-list.js';
 import type { RouteOn } from '../../jobs/types.js';
-import { DEFAULT_SETTINGS, PLACE_NUMBERS } from '../../maps/query.js';
+import { DEFAULT_SETTINGS } from '../../maps/query.js';
 import type { MapTypes } from '../../maps/types.js';
 import { RELOAD, type TourModel, uses } from '../../solvers/vrp/model.js';
 import { planMatrix } from '../queries/matrix.js';
@@ -81,12 +81,18 @@ export class Site<Types extends MapTypes> {
   settle(): void {
     const { places, calls } = this.problem;
     const { tourPlaces } = this.version.store.map.capabilities;
-    const moved = tourPlaces?.settle(this.written, calls.length, (place) => places[place].field);
-    for (const [place, { at, hop }] of moved ?? []) {
-      this.written.set(at, PLACE_NUMBERS * place);
-      this.spots[place] = at;
+    const settled = tourPlaces?.settle(
+      this.written,
+      calls.length,
+      (place) => places[place].field,
+      () => false,
+    );
+    for (const [place, { spot, hop }] of settled?.entries() ?? []) {
+      if (spot === undefined) continue;
+      this.spots[place] = spot;
       this.hops.set(place, hop);
     }
+    this.writeSpots();
   }
 
   /** Distances take several times as long as costs alone. */

@@ -2,10 +2,11 @@ import Flatbush from 'flatbush';
 import { allocate, CAN_SHARE_MEMORY, shareableCopy } from '../../../core/arrays.js';
 import { inSpace } from '../../../core/earth.js';
 import type { GraphMap } from '../model/graph-map.js';
-import { midStreetUTurns, walksAlong } from '../turns/banned-walks.js';
-import { forAllEdges, originalNode } from '../turns/copies.js';
+import { midStreetUTurns, uTurnsAfter, walksAlong } from '../turns/banned-walks.js';
+import { forAllEdges, originalEdge, originalNode } from '../turns/copies.js';
 import { type SplitGraph, splitJunctions, unsplit } from '../turns/split-junctions.js';
-import type { FixedArrays, Network } from './network.js';
+import { type FixedArrays, type Network, nodeCountOf } from './network.js';
+import { layOutPenalties } from './penalties.js';
 import { labelSmallComponents } from './small-components.js';
 
 /** Where the user's nodes go: `numbers[index]`, and back by `indexes[number]`. */
@@ -14,13 +15,27 @@ export interface Numbering {
   readonly indexes: Int32Array;
 }
 
-export function layOutNetwork(map: GraphMap, memoryLimit: number): { fixed: FixedArrays } & Numbering {
-  const { columns, rules, nodeCount, edgeCount, isStreets } = map;
-  const { numbers, indexes } = numberByDepth(nodeCount, listArcs(nodeCount, columns.ends, columns.oneWay));
+/** Where a vehicle may turn round, beside dead ends. Main roads are never such a place, but for `anywhere`. */
+export type UTurns = 'anywhere' | 'off-main-roads' | 'at-junctions';
+
+type Described = Pick<GraphMap, 'columns' | 'rules' | 'nodeCount' | 'isStreets'>;
+
+/** A derived graph is given the `numbering` of its source, so that a written place means the same on both. */
+export function layOutNetwork(
+  map: Described,
+  memoryLimit: number,
+  numbering?: Numbering,
+  uTurns: UTurns = 'anywhere',
+): { fixed: FixedArrays } & Numbering {
+  const { columns, rules, nodeCount, isStreets } = map;
+  const edgeCount = columns.costs.length;
+  const { numbers, indexes } =
+    numbering ?? numberByDepth(nodeCount, listArcs(nodeCount, columns.ends, columns.oneWay));
   const { nodes, ends, oneWay, copies } = withoutBannedWalks(
     map,
     shareableCopy(columns.ends.map((index) => numbers[index])),
     memoryLimit,
+    uTurns,
   );
   const positions = allocate(Float64Array, 2 * nodes);
   const isPlaced = !columns.positions.some(Number.isNaN);
@@ -44,21 +59,47 @@ export function layOutNetwork(map: GraphMap, memoryLimit: number): { fixed: Fixe
   // A map of motorways alone has nothing else to join.
   const noStopping = shareableCopy(columns.noStopping.includes(0) ? columns.noStopping : new Uint8Array(0));
   return {
-    fixed: { ...streets, oneWay, lengths, positions, tree, noStopping, smallComponents },
+    fixed: {
+      ...streets,
+      oneWay,
+      lengths,
+      positions,
+      tree,
+      noStopping,
+      smallComponents,
+      ...layOutPenalties(columns),
+    },
     numbers,
     indexes,
   };
 }
 
+/** The same layout, for a profile that may use only some of the original edges. */
+export function withSmallComponents(fixed: FixedArrays, isAllowed: (edge: number) => boolean): FixedArrays {
+  if (fixed.space.length === 0) return fixed;
+  return {
+    ...fixed,
+    smallComponents: labelSmallComponents(fixed, nodeCountOf(fixed), (edge) =>
+      isAllowed(originalEdge(fixed, edge)),
+    ),
+  };
+}
+
 function withoutBannedWalks(
-  { columns, nodeCount, isStreets }: GraphMap,
+  { columns, nodeCount, isStreets }: Described,
   ends: Int32Array,
   memoryLimit: number,
+  uTurns: UTurns,
 ): SplitGraph {
   const oneWay = shareableCopy(columns.oneWay);
-  if (columns.bannedTurns.length === 0) return unsplit({ ends, oneWay }, nodeCount);
+  if (columns.bannedTurns.length === 0 && uTurns === 'anywhere') return unsplit({ ends, oneWay }, nodeCount);
   const streets = { ...listArcs(nodeCount, ends, oneWay), ends, oneWay };
   const banned = columns.bannedTurns.flatMap((edges) => walksAlong(streets, edges));
+  const { mainRoads, access } = columns;
+  const isBanned = (edge: number, waysOn: number): boolean =>
+    mainRoads[edge] === 1 || (uTurns === 'at-junctions' && waysOn === 1);
+  if (uTurns !== 'anywhere')
+    for (const uTurn of uTurnsAfter(streets, isBanned, (edge) => !access[edge])) banned.push(uTurn);
   return splitJunctions(
     streets,
     nodeCount,

@@ -26,6 +26,9 @@ export type FixedArrays = Copies & {
   tree: Uint8Array;
   /** 1 for each original edge that points beside it avoid. Empty where there are none. */
   noStopping: Uint8Array;
+  /** For each end of each original edge, how many times it adds the one number in `penalty`. Empty where there are none. */
+  penalties: Uint8Array;
+  penalty: Float64Array;
   /** The small component that each node is on, and then each edge. Empty where there are none. */
   smallComponents: Int32Array;
 };
@@ -43,6 +46,8 @@ export interface GraphFacts {
   readonly leastRate: number;
   readonly meanCost: number;
   readonly hasEqualCosts: boolean;
+  /** The sum of the edges' costs, or more. */
+  readonly totalCost: number;
 }
 
 export type GraphView = MapView<GraphFacts, Network>;

@@ -10,10 +10,14 @@ export const IN_NETWORK = -1;
 const LEAST_SHARE = 1 / 3;
 const LEAST_METRES = 5000;
 
-type Streets = Pick<FixedArrays, 'starts' | 'heads' | 'ends' | 'space'> & Copies;
+type Streets = Pick<FixedArrays, 'starts' | 'heads' | 'arcEdges' | 'ends' | 'space'> & Copies;
 
 /** Labels each node with one node of its strongly connected part, by Kosaraju's method. */
-function strongParts({ starts, heads }: Streets, nodes: number): Int32Array {
+export function strongParts(
+  { starts, heads }: Streets,
+  nodes: number,
+  isOpen: (arc: number) => boolean,
+): Int32Array {
   const cursors = starts.slice(0, nodes);
   const isSeen = new Uint8Array(nodes);
   const finished: number[] = [];
@@ -24,7 +28,8 @@ function strongParts({ starts, heads }: Streets, nodes: number): Int32Array {
       const node = stack[stack.length - 1];
       isSeen[node] = 1;
       if (cursors[node] === starts[node + 1]) finished.push(stack.pop() as number);
-      else if (!isSeen[heads[cursors[node]++]]) stack.push(heads[cursors[node] - 1]);
+      else if (isOpen(cursors[node]++) && !isSeen[heads[cursors[node] - 1]])
+        stack.push(heads[cursors[node] - 1]);
     }
   }
   const parts = new Int32Array(nodes).fill(-1);
@@ -33,7 +38,8 @@ function strongParts({ starts, heads }: Streets, nodes: number): Int32Array {
       const node = stack.pop() as number;
       if (parts[node] >= 0) continue;
       parts[node] = root;
-      for (let arc = starts[nodes + node]; arc < starts[nodes + node + 1]; arc++) stack.push(heads[arc]);
+      for (let arc = starts[nodes + node]; arc < starts[nodes + node + 1]; arc++)
+        if (isOpen(arc)) stack.push(heads[arc]);
     }
   }
   return parts;
@@ -43,12 +49,16 @@ function strongParts({ starts, heads }: Streets, nodes: number): Int32Array {
  * For each node and then each edge, the small component that it is on, or `IN_NETWORK`. Empty if there is no network to join instead. Blocked
  * edges count as open, so that closing a street does not move an address to the far side of the closure.
  */
-export function labelSmallComponents(streets: Streets, nodes: number): Int32Array {
+export function labelSmallComponents(
+  streets: Streets,
+  nodes: number,
+  isAllowed: (edge: number) => boolean = () => true,
+): Int32Array {
   const { ends, space } = streets;
-  const parts = strongParts(streets, nodes);
+  const parts = strongParts(streets, nodes, (arc) => isAllowed(streets.arcEdges[arc]));
   const lengths = new Float64Array(nodes);
   for (let end = 0; end < ends.length; end += 2)
-    if (parts[ends[end]] === parts[ends[end + 1]])
+    if (parts[ends[end]] === parts[ends[end + 1]] && isAllowed(end >> 1))
       lengths[parts[ends[end]]] += distanceInSpace(space, ends[end], ends[end + 1]);
   const least = Math.min(
     LEAST_METRES,
@@ -73,7 +83,8 @@ export function labelSmallComponents(streets: Streets, nodes: number): Int32Arra
   const smallComponents = allocate(Int32Array, nodes + edges);
   for (let node = 0; node < nodes; node++) smallComponents[node] = originalNode(streets, node);
   for (let end = 0; end < ends.length; end += 2)
-    if (isSmall(ends[end]) && isSmall(ends[end + 1])) join(smallComponents, ends[end], ends[end + 1]);
+    if (isSmall(ends[end]) && isSmall(ends[end + 1]) && isAllowed(end >> 1))
+      join(smallComponents, ends[end], ends[end + 1]);
   flatten(smallComponents, 0, nodes);
   for (let node = 0; node < nodes; node++) if (!isSmall(node)) smallComponents[node] = IN_NETWORK;
   for (let edge = 0; edge < edges; edge++) {

@@ -2,8 +2,17 @@ import Flatbush from 'flatbush';
 import { distanceBetween, METRES_PER_DEGREE } from '../../../core/earth.js';
 import { cosineOfDegrees } from '../../../core/trigonometry.js';
 import { PLACE_NUMBERS, type Query } from '../../query.js';
-import { edgesLike, nodesLike, originalNode, PARTED } from '../turns/copies.js';
+import {
+  coursesLike,
+  edgesLike,
+  nodesLike,
+  originalCourse,
+  originalEdge,
+  originalNode,
+  PARTED,
+} from '../turns/copies.js';
 import type { GraphFacts, Network } from './network.js';
+import { penaltyAt, penaltyOf, quantised } from './penalties.js';
 import { IN_NETWORK } from './small-components.js';
 
 /** A point this near an edge is meant to be on it, even where stopping is not allowed. */
@@ -20,6 +29,18 @@ export interface Snap {
   readonly node: number;
   /** The distance from the place to the snap. */
   readonly hop: number;
+  /** For a place that is passed in one direction: the course, perhaps of a copy of the edge, by which a route leaves it. */
+  readonly course?: number | undefined;
+}
+
+/** A place on an edge that routes reach and leave in one direction. */
+export class HeadedPlace {
+  /** Written as a node is, but below 0. The share is halved, so that 1 does not count as the next course. */
+  readonly written: readonly [number, number];
+
+  constructor({ course = 0, share }: Snap) {
+    this.written = [-1 - course - share / 2, Number.NaN];
+  }
 }
 
 /** The two ways in which a place can join the graph. They are one list unless it is a point on a small component. */
@@ -40,6 +61,8 @@ export function snapsFacing({ own, joined, component }: Footing, others: readonl
 export interface Gate {
   readonly node: number;
   readonly cost: number;
+  /** The part of that cost that is a penalty. */
+  readonly penalty?: number;
   readonly snap: Snap;
 }
 
@@ -58,26 +81,50 @@ export function gatesOf(network: Network, snaps: readonly Snap[], arriving: bool
       else gates.push({ node: originalNode(network, snap.node), cost: 0, snap });
       continue;
     }
-    const [behind, ahead] = [share * edgeCosts[edge], (1 - share) * edgeCosts[edge]];
-    if (arriving || !oneWay[edge]) gates.push({ node: ends[2 * edge], cost: behind, snap });
-    if (!arriving || !oneWay[edge]) gates.push({ node: ends[2 * edge + 1], cost: ahead, snap });
-    if (arriving) {
-      for (const copy of edgesLike(network, edge).slice(1))
-        gates.push({ node: ends[2 * copy], cost: courses[copy] & 1 ? ahead : behind, snap });
-    } else if (oneWay[edge] === PARTED)
-      gates.push({ node: ends[2 * edgeCopies[edge] + 1], cost: behind, snap });
+    const cost = edgeCosts[edge] - penaltyOf(network, edge);
+    const add = (node: number, end: number): void => {
+      const penalty = penaltyAt(network, 2 * edge + end);
+      gates.push({
+        node,
+        cost: quantised(network, (end === 0 ? share : 1 - share) * cost) + penalty,
+        penalty,
+        snap,
+      });
+    };
+    if (snap.course !== undefined) {
+      const [course, head] = [originalCourse(network, snap.course), ends[snap.course ^ 1]];
+      if (cost === Infinity) continue;
+      if (!arriving) add(head, 1 - (course & 1));
+      // A route that has begun a banned walk must not come out of the stop as if it had not.
+      else
+        for (const like of coursesLike(network, course))
+          if (ends[like ^ 1] === head) add(ends[like], course & 1);
+      continue;
+    }
+    if (arriving || !oneWay[edge]) add(ends[2 * edge], 0);
+    if (!arriving || !oneWay[edge]) add(ends[2 * edge + 1], 1);
+    if (arriving)
+      for (const copy of edgesLike(network, edge).slice(1)) add(ends[2 * copy], courses[copy] & 1);
+    else if (oneWay[edge] === PARTED) add(ends[2 * edgeCopies[edge] + 1], 0);
   }
   return gates;
 }
 
 /** The cost between two snaps without leaving their edge, or `Infinity`. */
-export function costAlongEdge({ oneWay, edgeCosts }: Network, from: Snap, to: Snap): number {
-  const isPossible =
-    from.edge !== AT_NODE && from.edge === to.edge && (to.share >= from.share || oneWay[from.edge] !== 1);
-  return isPossible ? Math.abs(to.share - from.share) * edgeCosts[from.edge] : Infinity;
+export function costAlongEdge(network: Network, from: Snap, to: Snap): number {
+  if (from.edge === AT_NODE || from.edge !== to.edge) return Infinity;
+  const ahead = to.share - from.share;
+  const [leaving, arriving] = [from, to].map(({ course }) =>
+    course === undefined ? undefined : originalCourse(network, course) & 1,
+  );
+  const side = leaving ?? arriving ?? (network.oneWay[from.edge] === 1 ? 0 : Number(ahead < 0));
+  const isPossible = (arriving ?? side) === side && (side === 0 ? ahead >= 0 : ahead <= 0);
+  return isPossible
+    ? quantised(network, Math.abs(ahead) * (network.edgeCosts[from.edge] - penaltyOf(network, from.edge)))
+    : Infinity;
 }
 
-/** Finds the snaps of places. A place is written as `[node, NaN]`, or as a point. */
+/** Finds the snaps of places. A place is written as `[node, NaN]`, as a `HeadedPlace` is, or as a point. */
 export class Snapping {
   private readonly network: Network;
   readonly facts: GraphFacts;
@@ -91,7 +138,7 @@ export class Snapping {
 
   /** None for a point that is too far from every open edge. */
   snapsAt(values: Float64Array, start: number, reach: number = this.facts.snapDistance): Snap[] {
-    if (Number.isNaN(values[start + 1])) return [nodeSnap(values[start] | 0)];
+    if (Number.isNaN(values[start + 1])) return [this.namedSnap(values[start])];
     const snaps = this.nearest(values[start], values[start + 1], () => true);
     if (!(snaps[0]?.hop <= reach)) return [];
     const isOnEdge = snaps[0].hop <= (this.facts.geographic ? ON_EDGE_METRES : 0);
@@ -128,11 +175,23 @@ export class Snapping {
     const [x, y] = this.positionAt(values, from);
     const { snapDistance } = this.facts;
     const isShutIn = Number.isNaN(values[from + 1])
-      ? !this.hasOpenEdge(values[from])
+      ? values[from] >= 0 && !this.hasOpenEdge(values[from])
       : footing.own.length === 0 &&
         this.edgesAround(x, y, snapDistance).some((edge) => this.closestOn(edge, x, y).hop <= snapDistance);
     const moved = isShutIn ? this.footingAt(Float64Array.of(x, y), 0, Infinity) : footing;
     return moved.own.length > 0 ? moved : footing;
+  }
+
+  private namedSnap(written: number): Snap {
+    if (written >= 0) return nodeSnap(written | 0);
+    const course = Math.floor(-1 - written);
+    return {
+      edge: originalEdge(this.network, course >> 1),
+      share: 2 * (-1 - written - course),
+      node: AT_NODE,
+      hop: 0,
+      course,
+    };
   }
 
   private hasOpenEdge(node: number): boolean {
@@ -166,10 +225,10 @@ export class Snapping {
   }
 
   positionAt(values: Float64Array, start: number): [number, number] {
-    const [source, first] = Number.isNaN(values[start + 1])
-      ? [this.network.positions, 2 * values[start]]
-      : [values, start];
-    return [source[first], source[first + 1]];
+    const [x, y] = Number.isNaN(values[start + 1])
+      ? this.positionOf(this.namedSnap(values[start]))
+      : [values[start], values[start + 1]];
+    return [x, y];
   }
 
   distanceToNode(x: number, y: number, node: number): number {

@@ -6,6 +6,7 @@ import {
   type GraphFacts,
   nodeCountOf,
 } from '../arrays/network.js';
+import { penaltyOf, quantised } from '../arrays/penalties.js';
 import type { GraphMap } from '../model/graph-map.js';
 import type { GraphColumns } from '../model/graph-parts.js';
 import { edgesLike, forAllEdges } from '../turns/copies.js';
@@ -26,7 +27,7 @@ export class EdgeCosts {
     const { costs, blocked } = columns;
     const edgeCosts = forAllEdges(
       fixed,
-      costs.map((cost, edge) => (blocked[edge] ? Infinity : cost)),
+      costs.map((cost, edge) => (blocked[edge] ? Infinity : quantised(fixed, cost) + penaltyOf(fixed, edge))),
     );
     this.fixed = fixed;
     this.costs = costs.slice();
@@ -37,16 +38,18 @@ export class EdgeCosts {
   }
 
   /** The facts that follow from the costs. Edits leave them true, but not as tight. */
-  measure(): Pick<GraphFacts, 'leastRate' | 'meanCost' | 'hasEqualCosts'> {
+  measure(): Pick<GraphFacts, 'leastRate' | 'meanCost' | 'hasEqualCosts' | 'totalCost'> {
     const leastRate = this.costs.reduce(
       (least, cost, edge) => Math.min(least, this.rateOf(edge, cost)),
       Infinity,
     );
     const costs = this.costs.includes(Infinity) ? this.costs.filter(Number.isFinite) : this.costs;
+    const totalCost = costs.reduce((sum, cost) => sum + cost, 0);
     return {
+      totalCost,
       leastRate: leastRate === Infinity ? 0 : leastRate,
-      meanCost: costs.reduce((sum, cost) => sum + cost, 0) / costs.length || 1,
-      hasEqualCosts: costs.every((cost) => cost === costs[0]),
+      meanCost: totalCost / costs.length || 1,
+      hasEqualCosts: this.fixed.penalties.length === 0 && costs.every((cost) => cost === costs[0]),
     };
   }
 
@@ -62,6 +65,9 @@ export class EdgeCosts {
       ...this.facts,
       leastRate: Math.min(leastRate, this.rateOf(edge, cost)),
       hasEqualCosts: isEqual,
+      totalCost:
+        this.facts.totalCost +
+        (cost < Infinity ? cost - (this.costs[edge] < Infinity ? this.costs[edge] : 0) : 0),
     };
     this.costs[edge] = cost;
     this.setBlocked(edge, isBlocked, journal);
@@ -69,7 +75,11 @@ export class EdgeCosts {
 
   setBlocked(edge: number, isBlocked: boolean, journal: Journal): void {
     for (const copy of edgesLike(this.fixed, edge))
-      this.write(copy, isBlocked ? Infinity : this.costs[edge], journal);
+      this.write(
+        copy,
+        isBlocked ? Infinity : quantised(this.fixed, this.costs[edge]) + penaltyOf(this.fixed, edge),
+        journal,
+      );
   }
 
   private write(edge: number, cost: number, journal: Journal): void {

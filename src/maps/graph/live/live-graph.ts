@@ -5,14 +5,15 @@ import { expected, inputError, show } from '../../../core/errors.js';
 import type { Id } from '../../../core/ids.js';
 import { NumberList } from '../../../core/structures/number-list.js';
 import { BYTES_PER_NODE } from '../../../core/structures/search-state.js';
+import type { Capabilities } from '../../capabilities.js';
 import type { CostUnit } from '../../cost-units.js';
+import { BASE_KEY } from '../../derivation.js';
 import { EditLog } from '../../edit-log.js';
 import type { IndexPlan } from '../../index-definition.js';
 import type { Derivation, DerivedMap, EditCheck, Journal, LiveMap, Refusal } from '../../map-kind.js';
-import { type CheckedProfile, ProfileTable } from '../../profiles.js';
 import { checkSupport, PLACE_NUMBERS } from '../../query.js';
 import type { Settings } from '../../settings.js';
-import { layOutNetwork } from '../arrays/lay-out.js';
+import { layOutNetwork, type Numbering } from '../arrays/lay-out.js';
 import {
   type CostArrays,
   cheapestArc,
@@ -21,18 +22,22 @@ import {
   type Network,
   nodeCountOf,
 } from '../arrays/network.js';
-import { type Footing, gatesOf, Snapping } from '../arrays/snapping.js';
+import { penaltyOf, quantised } from '../arrays/penalties.js';
+import { type Footing, gatesOf, HeadedPlace, Snapping } from '../arrays/snapping.js';
 import { graphIndexes, indexesFor } from '../indexes/definitions.js';
 import { type FieldArrays, GraphField } from '../model/graph-field.js';
 import { GraphMap, type GraphTypes } from '../model/graph-map.js';
 import { GraphPath, type Names } from '../model/graph-path.js';
+import { Segments } from '../streets/segments.js';
 import { originalEdge, originalNode } from '../turns/copies.js';
+import { deriveGraph } from './derived-graphs.js';
 import { EdgeCosts } from './edge-costs.js';
-import { checkEdge, checkGraphEdit, type EdgeEdit } from './graph-edits.js';
-import { profileCostOf, type TaggedCosts } from './profile-costs.js';
+import { checkGraphEdit, checkStretch, type EdgeEdit } from './graph-edits.js';
+import { Headings } from './headings.js';
 import { cheapestNodes, isConnected } from './reach.js';
 import { stillRefuses } from './refusals.js';
-import { settleTour } from './tour-places.js';
+import { tourPlacesOf } from './tour-places.js';
+import { type Variant, Variants } from './variants.js';
 
 const IGNORES_BANS = 'it cannot keep to bannedTurns, and this graph has some';
 
@@ -44,7 +49,7 @@ class LiveGraph implements LiveMap<GraphTypes> {
   readonly costUnit: CostUnit | undefined;
   readonly hasLengths: boolean;
   readonly refusals: Readonly<Record<string, string>>;
-  readonly capabilities: LiveMap<GraphTypes>['capabilities'] = {
+  readonly capabilities: Partial<Capabilities<GraphTypes>> = {
     fields: {
       read: (arrays, version) => this.readField(arrays, version),
       leadsOn: (place, next, backward) => this.leadsOn(place, next, backward),
@@ -57,8 +62,8 @@ class LiveGraph implements LiveMap<GraphTypes> {
     adjacency: true,
     reach: {
       connected: (from, to, ifBlocked) => {
-        const closed = Array.from(ifBlocked, (id, index) =>
-          checkEdge(id, `ifBlocked[${index}]`, this.map.columns),
+        const closed = Array.from(ifBlocked).flatMap((id, index) =>
+          this.edgesNamed(id, `ifBlocked[${index}]`),
         );
         return isConnected(this.network, this.facts(), this.written({ from, to }), closed);
       },
@@ -69,15 +74,17 @@ class LiveGraph implements LiveMap<GraphTypes> {
       },
     },
     progress: { isClear: (path, after) => this.isClear(path, undefined, after) },
-    tourPlaces: {
-      settle: (written, stops, fieldOf) => settleTour(this.snapping, written, stops, fieldOf),
-      withHops: (path, from, to) => path.withHops(from, to),
-    },
   };
-  /** A profile's key is its number. */
   readonly derivation: Derivation<GraphTypes>;
   private readonly map: GraphMap;
   private readonly numbers: Int32Array;
+  private readonly numbering: Numbering;
+  /** Only the planner's own graph has these, and only for an extract. */
+  private readonly segments: Segments | undefined;
+  /** For the present version. */
+  private headings: Headings | undefined;
+  /** The edges that an edge's id, a way's or a street's name stands for. */
+  private edgesNamed: (id: unknown, field: string) => readonly number[];
   private readonly names: Names;
   private readonly costs: EdgeCosts;
   private readonly network: Network;
@@ -87,27 +94,54 @@ class LiveGraph implements LiveMap<GraphTypes> {
   private readonly tags: Int32Array;
   private latestEdits: readonly EdgeEdit[] = [];
 
-  /** `numbers` holds the number in the layout of each of the map's nodes. */
-  constructor(map: GraphMap, numbers: Int32Array, names: Names) {
-    const { fixed } = names;
-    const profiles = map.rules.profiles ?? new ProfileTable(undefined);
+  constructor(map: GraphMap, fixed: FixedArrays, numbering: Numbering, key: number = BASE_KEY) {
+    const { nodeIds, edgeIds, names, extract } = map.columns;
+    const variants = new Variants(map);
     this.map = map;
     this.fixed = fixed;
-    this.numbers = numbers;
-    this.names = names;
+    this.numbering = numbering;
+    this.numbers = numbering.numbers;
+    this.names = {
+      fixed,
+      nodeIds: Array.from(
+        { length: nodeCountOf(fixed) },
+        (_, node) => nodeIds.list[numbering.indexes[originalNode(fixed, node)]],
+      ),
+      edgeId: (edge) => edgeIds.list[originalEdge(fixed, edge)],
+      streetOf: (edge) => names[originalEdge(fixed, edge)],
+      geographic: map.rules.geographic,
+      key,
+    };
     this.tags = map.columns.tags.slice();
     this.costs = new EdgeCosts(map, fixed);
-    // No worker reads the tags, but a profile's map may have to be derived from an earlier version.
-    this.arrays = { ...this.costs.arrays, ...(profiles.all.length > 0 && { edgeTags: this.tags }) };
+    this.segments = extract && key === BASE_KEY ? new Segments(extract) : undefined;
+    this.edgesNamed = (id, field) => checkStretch(id, field, map.columns, this.segments).edges;
+    // No worker reads the last two, but a profile's map may have to be derived from an earlier version.
+    this.arrays = {
+      ...this.costs.arrays,
+      ...(map.rules.profiles?.all.length && { edgeTags: this.tags }),
+      ...(this.segments && { floors: this.segments.floors }),
+    };
     this.network = { ...fixed, ...this.costs.arrays };
     this.derivation = {
       scratchBytes: 0,
-      keyOf: ({ profile }) => profiles.numberOf(profile),
-      unitOf: (key) => ({ profile: profiles.at(key)?.name, size: 1 }),
-      keyOfPath: (path) => profiles.numberOf(path instanceof GraphPath ? path.profile : undefined),
-      derive: (key, arrays = this.arrays) => this.forProfile(profiles.all[key - 1], arrays as TaggedCosts),
+      keyOf: ({ profile }) => variants.keyOfProfile(profile),
+      keyOfVehicle: (vehicle) => variants.keyOfVehicle(vehicle),
+      unitOf: (own) => ({
+        profile: variants.at(own).profile?.name ?? variants.at(own).street?.profile,
+        size: 1,
+      }),
+      keyOfPath: (path) => (path instanceof GraphPath ? path.key : BASE_KEY),
+      derive: (own, arrays = this.arrays) => this.derive(own, variants.at(own), arrays),
     };
     this.snapping = new Snapping(this.network, this.facts());
+    this.capabilities.tourPlaces = tourPlacesOf({
+      map,
+      network: this.network,
+      snapping: this.snapping,
+      numbers: this.numbers,
+      headings: () => (this.headings ??= new Headings(map, this.network, this.snapping)),
+    });
     // Costs that are lengths over ground are never below the straight distance, and hardly above it.
     const isInMetres = map.rules.geographic && Math.abs(this.facts().leastRate - 1) < 0.01;
     this.costUnit = map.rules.costUnit ?? (isInMetres ? 'metres' : undefined);
@@ -115,6 +149,10 @@ class LiveGraph implements LiveMap<GraphTypes> {
     this.hasLengths = fixed.lengths.length > 0;
     this.refusals =
       map.columns.bannedTurns.length > 0 ? { agentGraph: IGNORES_BANS, adjacency: IGNORES_BANS } : {};
+  }
+
+  isPrivate(name: string): boolean {
+    return name === 'floors';
   }
 
   facts(): GraphFacts {
@@ -137,6 +175,10 @@ class LiveGraph implements LiveMap<GraphTypes> {
   }
 
   writePlace(place: unknown, field: string, output: NumberList): void {
+    if (place instanceof HeadedPlace) {
+      for (const value of place.written) output.push(value);
+      return;
+    }
     if (isList(place)) {
       this.requirePositions(`${field}: a point`);
       for (const value of checkPosition(place, field, this.map.rules.geographic)) output.push(value);
@@ -197,7 +239,9 @@ class LiveGraph implements LiveMap<GraphTypes> {
   }
 
   checkEdits(edits: readonly unknown[], check: EditCheck): (journal: Journal) => void {
-    const checked = edits.map((edit, index) => check(index, () => checkGraphEdit(edit, this.map.columns)));
+    const checked = edits.map((edit, index) =>
+      check(index, () => checkGraphEdit(edit, this.map.columns, this.segments)),
+    );
     return (journal) => {
       for (const edit of checked) this.apply(edit, journal);
       this.latestEdits = checked;
@@ -222,42 +266,52 @@ class LiveGraph implements LiveMap<GraphTypes> {
   }
 
   toMap(): GraphMap {
-    const columns = { ...this.map.columns, ...this.costs.toColumns(), tags: this.tags.slice() };
+    const columns = {
+      ...this.map.columns,
+      ...this.costs.toColumns(),
+      tags: this.tags.slice(),
+      extract: this.segments?.toExtract(),
+    };
     return new GraphMap(columns, this.map.rules, openGraph);
   }
 
-  private apply({ edge, isBlocked, cost, tag }: EdgeEdit, journal: Journal): void {
-    if (cost !== undefined) this.costs.paint(edge, cost, journal);
-    if (isBlocked !== undefined) {
-      this.costs.setBlocked(edge, isBlocked, journal);
-      this.switched.add(journal.version, edge);
+  private apply({ edges, directions, isBlocked, cost, tag }: EdgeEdit, journal: Journal): void {
+    this.headings = undefined;
+    for (const direction of directions) this.segments?.edit(direction, isBlocked, cost, journal);
+    for (const edge of edges) {
+      if (cost !== undefined) this.costs.paint(edge, cost, journal);
+      if (isBlocked !== undefined) {
+        this.costs.setBlocked(edge, isBlocked, journal);
+        this.switched.add(journal.version, edge);
+      }
+      if (tag === undefined) continue;
+      if ('edgeTags' in this.arrays) journal.touch('edgeTags', edge, edge + 1);
+      this.tags[edge] = tag;
     }
-    if (tag === undefined) return;
-    if ('edgeTags' in this.arrays) journal.touch('edgeTags', edge, edge + 1);
-    this.tags[edge] = tag;
   }
 
-  /** The same nodes and arcs, with the profile's costs and no tags. */
-  private forProfile(profile: CheckedProfile, source: TaggedCosts): DerivedMap<GraphTypes> {
-    const { columns, rules, edgeCount } = this.map;
-    const costOf = profileCostOf(profile, columns.tagNames);
-    const own = {
-      costs: columns.costs.map((_, edge) => costOf(source, edge)),
-      blocked: new Uint8Array(edgeCount),
-      tags: new Int32Array(0),
-    };
-    const model = new GraphMap({ ...columns, ...own }, { ...rules, profiles: undefined }, openGraph);
-    const map = new LiveGraph(model, this.numbers, { ...this.names, profile: profile.name });
+  private derive(key: number, variant: Variant, source: Arrays): DerivedMap<GraphTypes> {
+    const { columns, fixed, costOf, edgesOf } = deriveGraph(
+      this.map,
+      this.fixed,
+      this.numbering,
+      variant,
+      source,
+    );
+    const model = new GraphMap(columns, { ...this.map.rules, profiles: undefined }, openGraph);
+    const map = new LiveGraph(model, fixed, this.numbering, key);
+    map.edgesNamed = (id, field) => edgesOf(checkStretch(id, field, this.map.columns, this.segments));
     const follow = (journal: Journal): void => {
-      for (const { edge } of this.latestEdits)
-        map.setCost(edge, costOf(this.arrays as Arrays as TaggedCosts, edge), journal);
+      for (const edge of this.latestEdits.flatMap(edgesOf))
+        map.setCost(edge, costOf(this.arrays, edge), journal);
     };
     return { map, follow };
   }
 
   private setCost(edge: number, cost: number, journal: Journal): void {
     const before = this.network.edgeCosts[edge];
-    if (cost === before) return;
+    if (quantised(this.fixed, cost) + penaltyOf(this.fixed, edge) === before) return;
+    this.headings = undefined;
     this.costs.paint(edge, cost, journal, false);
     if (cost === Infinity || before === Infinity) this.switched.add(journal.version, edge);
   }
@@ -276,16 +330,6 @@ class LiveGraph implements LiveMap<GraphTypes> {
 }
 
 export function openGraph(map: GraphMap, memoryLimit = Infinity): LiveGraph {
-  const { fixed, numbers, indexes } = layOutNetwork(map, memoryLimit);
-  const { nodeIds, edgeIds } = map.columns;
-  return new LiveGraph(map, numbers, {
-    fixed,
-    nodeIds: Array.from(
-      { length: nodeCountOf(fixed) },
-      (_, node) => nodeIds.list[indexes[originalNode(fixed, node)]],
-    ),
-    edgeId: (edge) => edgeIds.list[originalEdge(fixed, edge)],
-    geographic: map.rules.geographic,
-    profile: undefined,
-  });
+  const { fixed, ...numbering } = layOutNetwork(map, memoryLimit);
+  return new LiveGraph(map, fixed, numbering);
 }

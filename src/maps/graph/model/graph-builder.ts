@@ -13,14 +13,32 @@ import { COST_UNIT_NAMES } from '../../cost-units.js';
 import { checkEdgeCost } from '../../map-file.js';
 import { checkName, MOST_TAGS, ProfileTable } from '../../profiles.js';
 import { openGraph } from '../live/live-graph.js';
+import { ACCESS, type Extract, STREET_PROFILES } from '../streets/extract.js';
 import { GraphMap } from './graph-map.js';
 import type { GraphRules } from './graph-parts.js';
 
 export const MOST_NODES = 10_000_000;
 export const MOST_EDGES = 16_000_000;
 
-const NODE_FIELDS = ['id', 'at', 'data'];
-const EDGE_FIELDS = ['id', 'from', 'to', 'cost', 'length', 'directed', 'blocked', 'noStopping', 'tag'];
+const NODE_FIELDS = ['id', 'at', 'access', 'data'];
+const EDGE_FIELDS = [
+  'id',
+  'from',
+  'to',
+  'cost',
+  'length',
+  'directed',
+  'blocked',
+  'noStopping',
+  'access',
+  'mainRoad',
+  'name',
+  'tag',
+];
+
+function levelOf(access: unknown, entry: string): number {
+  return ACCESS[checkChoice(access, `${entry}: access`, ['destination', 'private'])];
+}
 
 /** Sizes and layers are for cells. */
 export function checkGraphProfiles(profiles: unknown): ProfileTable {
@@ -29,7 +47,8 @@ export function checkGraphProfiles(profiles: unknown): ProfileTable {
 
 /** The same graph with other profiles. */
 export function withProfiles({ columns, rules }: GraphMap, given: unknown): GraphMap {
-  const profiles = checkGraphProfiles(given);
+  const own = Object.fromEntries(columns.extract ? STREET_PROFILES.map((name) => [name, {}]) : []);
+  const profiles = checkGraphProfiles({ ...own, ...checkGraphProfiles(given).toJSON() });
   const tagNames = [...new Set([...columns.tagNames, ...profiles.tags])];
   return new GraphMap({ ...columns, tagNames }, { ...rules, profiles }, openGraph);
 }
@@ -49,6 +68,11 @@ export class GraphBuilder {
   private readonly oneWay: number[] = [];
   private readonly blocked: number[] = [];
   private readonly noStopping: number[] = [];
+  /** These have entries only for the nodes and edges that have the field. */
+  private readonly nodeAccess: Map<number, number> = new Map();
+  private readonly access: Map<number, number> = new Map();
+  private readonly mainRoads: Map<number, number> = new Map();
+  private readonly names: (string | undefined)[] = [];
   private readonly tags: number[] = [];
   private readonly tagNumbers: Map<string, number> = new Map();
   private takesNewNodes = true;
@@ -57,14 +81,15 @@ export class GraphBuilder {
     if (rules.costUnit !== undefined) checkChoice(rules.costUnit, 'costUnit', COST_UNIT_NAMES);
     if (rules.credit !== undefined && typeof rules.credit !== 'string')
       throw expected('credit', 'text', rules.credit);
+    if (rules.drivingSide !== undefined) checkChoice(rules.drivingSide, 'drivingSide', ['right', 'left']);
     this.rules = rules;
     for (const tag of rules.profiles?.tags ?? []) this.tagOf(tag, 'profiles');
   }
 
   addNode(node: unknown, entry: string): number {
-    const { id, at, data } = isObject(node)
+    const { id, at, access, data } = isObject(node)
       ? checkFields(node, NODE_FIELDS, entry)
-      : { id: node, at: undefined, data: undefined };
+      : { id: node, at: undefined, access: undefined, data: undefined };
     if (this.nodeIds.list.length === MOST_NODES)
       throw inputError(`${entry}: a graph has at most ${MOST_NODES} nodes`);
     const index = this.nodeIds.add(checkId(id, `${entry}: id`), entry);
@@ -73,6 +98,7 @@ export class GraphBuilder {
         ? [Number.NaN, Number.NaN]
         : checkPosition(at, `${entry}: at`, this.rules.geographic)),
     );
+    if (access !== undefined) this.nodeAccess.set(index, levelOf(access, entry));
     if (data !== undefined) this.data.set(index, data);
     return index;
   }
@@ -106,6 +132,9 @@ export class GraphBuilder {
       directed = this.rules.directed,
       blocked = false,
       noStopping = false,
+      access,
+      mainRoad = false,
+      name,
       tag = null,
     } = fields;
     if (this.costs.length === MOST_EDGES)
@@ -114,6 +143,9 @@ export class GraphBuilder {
     const to = this.nodeOf(fields.to, `${entry}: to`);
     this.edgeIds.add(checkId(id, `${entry}: id`), entry);
     this.ends.push(from, to);
+    if (access !== undefined) this.access.set(this.costs.length, levelOf(access, entry));
+    if (checkBoolean(mainRoad, `${entry}: mainRoad`)) this.mainRoads.set(this.costs.length, 1);
+    if (name !== undefined) this.names[this.costs.length] = checkName(name, `${entry}: name`);
     if (length !== undefined) {
       while (this.lengths.length < this.costs.length) this.lengths.push(Number.NaN);
       this.lengths.push(checkFinite(length, `${entry}: length`, 0));
@@ -142,8 +174,10 @@ export class GraphBuilder {
     this.bannedTurns.push(edges);
   }
 
-  finish(): GraphMap {
-    const { nodeIds, edgeIds, data, bannedTurns } = this;
+  finish(extract?: Extract): GraphMap {
+    const { nodeIds, edgeIds, data, bannedTurns, names } = this;
+    const column = (levels: ReadonlyMap<number, number>, { list }: Ids): Uint8Array =>
+      new Uint8Array(levels.size > 0 ? list.length : 0).map((_, index) => levels.get(index) ?? 0);
     const numbers = {
       positions: Float64Array.from(this.positions),
       ends: Int32Array.from(this.ends),
@@ -154,10 +188,13 @@ export class GraphBuilder {
       oneWay: Uint8Array.from(this.oneWay),
       blocked: Uint8Array.from(this.blocked),
       noStopping: Uint8Array.from(this.noStopping.includes(1) ? this.noStopping : []),
+      nodeAccess: column(this.nodeAccess, nodeIds),
+      access: column(this.access, edgeIds),
+      mainRoads: column(this.mainRoads, edgeIds),
     };
     const tagging = { tags: Int32Array.from(this.tags), tagNames: [...this.tagNumbers.keys()] };
     return new GraphMap(
-      { nodeIds, edgeIds, data, bannedTurns, ...numbers, ...flags, ...tagging },
+      { nodeIds, edgeIds, data, bannedTurns, names, extract, ...numbers, ...flags, ...tagging },
       this.rules,
       openGraph,
     );

@@ -10,6 +10,8 @@ export type FieldArrays = {
   /** For each node. `nexts` holds -1 where there is no next node. */
   costs: Float64Array;
   nexts: Int32Array;
+  /** The part of each cost that is not reported. Empty on a graph without penalties. */
+  penalties: Float64Array;
   /** The costs for places that share a small component with one of the query's. Empty if none is on a small component. */
   ownCosts: Float64Array;
   /** The query's places, whether they are goals, its `maxCost` and whether any is on the map, and its version's costs. */
@@ -41,7 +43,8 @@ export class GraphField implements Field<Id | readonly number[], Id> {
   }
 
   cost(place: Id | readonly number[]): number {
-    return this.#bestFrom(place).cost;
+    const { cost, penalty } = this.#bestFrom(place);
+    return cost - penalty;
   }
 
   next(place: Id | readonly number[]): Id | null {
@@ -65,8 +68,8 @@ export class GraphField implements Field<Id | readonly number[], Id> {
     return [...new Set(reached.map((node) => this.#context.names.nodeIds[node]))];
   }
 
-  #bestFrom(place: unknown): { cost: number; next: number } {
-    const { ownCosts, nexts, terms } = this.#arrays;
+  #bestFrom(place: unknown): { cost: number; penalty: number; next: number } {
+    const { ownCosts, nexts, penalties, terms } = this.#arrays;
     const { network, footingOf } = this.#context;
     const [backward, maxCost] = terms;
     const footing = footingOf(place);
@@ -82,18 +85,19 @@ export class GraphField implements Field<Id | readonly number[], Id> {
       backward ? costAlongEdge(network, snap, seed) : costAlongEdge(network, seed, snap);
     const ways = [
       ...snaps.flatMap((snap) =>
-        snap.node < 0 ? seeds().map((seed) => ({ cost: along(snap, seed), next: -1 })) : [],
+        snap.node < 0 ? seeds().map((seed) => ({ cost: along(snap, seed), penalty: 0, next: -1 })) : [],
       ),
-      ...gatesOf(network, snaps, !backward).map(({ node, cost, snap }) => ({
+      ...gatesOf(network, snaps, !backward).map(({ node, cost, penalty = 0, snap }) => ({
+        penalty: penalty + (penalties[node] ?? 0),
         cost: cost + costs[node],
         next: snap.node < 0 ? node : nexts[node],
       })),
     ];
-    let best = { cost: Infinity, next: -1 };
+    let best = { cost: Infinity, penalty: 0, next: -1 };
     for (const way of ways) {
       // Both ends of a free edge cost the same, and the way on from one may lead back through the other.
       const isSooner = way.cost === best.cost && nexts[best.next] === way.next;
-      if ((way.cost < best.cost || isSooner) && way.cost <= maxCost) best = way;
+      if ((way.cost < best.cost || isSooner) && way.cost - way.penalty <= maxCost) best = way;
     }
     return best;
   }

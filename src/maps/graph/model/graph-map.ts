@@ -7,6 +7,8 @@ import type { GraphColumns, GraphRules } from './graph-parts.js';
 import type { GraphPath } from './graph-path.js';
 import type { GraphEdge, GraphEdit, GraphNode, GraphOptions } from './types.js';
 
+const ACCESS_NAMES = [undefined, 'destination', 'private'] as const;
+
 /** The types of a planner on a graph, as in `Planner<GraphTypes>`. */
 export interface GraphTypes {
   /** A node's id, or a point, which joins the nearest edge. */
@@ -79,25 +81,35 @@ export class GraphMap implements PlannerMap<GraphTypes> {
   toJSON(): GraphOptions & { kind: 'graph'; format: number; nodes: GraphNode[]; edges: GraphEdge[] } {
     const nodes = Array.from({ length: this.nodeCount }, (_, index) => this.nodeAt(index));
     const edges = Array.from({ length: this.edgeCount }, (_, index) => this.edgeAt(index));
-    const { costUnit, streets, profiles, credit, ...rules } = this.rules;
-    const { tagNames, bannedTurns, edgeIds } = this.columns;
+    const { costUnit, streets, profiles, credit, drivingSide, ...rules } = this.rules;
+    const { tagNames, bannedTurns, edgeIds, extract } = this.columns;
     const optional = {
       ...(costUnit && { costUnit }),
       ...(this.isStreets !== rules.geographic && { streets }),
       ...(profiles?.all.length && { profiles: profiles.toJSON() }),
       ...(tagNames.length > 0 && { tagNames: [...tagNames] }),
       ...(credit && { credit }),
+      ...(drivingSide === 'left' && { drivingSide }),
       ...(bannedTurns.length > 0 && {
         bannedTurns: bannedTurns.map((turn) => turn.map((edge) => edgeIds.list[edge])),
       }),
     };
-    return { kind: 'graph', format: MAP_FORMAT, ...rules, ...optional, nodes, edges };
+    return {
+      kind: 'graph',
+      format: MAP_FORMAT,
+      ...rules,
+      ...optional,
+      nodes,
+      edges,
+      ...(extract && { extract }),
+    };
   }
 
   private nodeAt(index: number): GraphNode {
-    const { nodeIds, positions, data } = this.columns;
+    const { nodeIds, positions, nodeAccess, data } = this.columns;
     const node: GraphNode = { id: nodeIds.list[index] };
     if (!Number.isNaN(positions[2 * index])) node.at = [positions[2 * index], positions[2 * index + 1]];
+    if (nodeAccess[index]) node.access = ACCESS_NAMES[nodeAccess[index]];
     if (data.has(index)) node.data = data.get(index);
     return node;
   }
@@ -111,6 +123,10 @@ export class GraphMap implements PlannerMap<GraphTypes> {
     if (Boolean(oneWay[index]) !== this.rules.directed) edge.directed = !this.rules.directed;
     if (blocked[index]) edge.blocked = true;
     if (noStopping[index]) edge.noStopping = true;
+    const { access, mainRoads, names } = this.columns;
+    if (access[index]) edge.access = ACCESS_NAMES[access[index]];
+    if (mainRoads[index]) edge.mainRoad = true;
+    if (names[index] !== undefined) edge.name = names[index];
     if (tags[index]) edge.tag = tagNames[tags[index] - 1];
     return edge;
   }

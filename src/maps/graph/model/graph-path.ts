@@ -13,8 +13,9 @@ export interface Names {
   readonly nodeIds: readonly Id[];
   edgeId(edge: number): Id;
   readonly geographic: boolean;
-  /** The profile that the paths are planned for. */
-  readonly profile: string | undefined;
+  streetOf(edge: number): string | undefined;
+  /** Of the derived map that the paths are planned on. */
+  readonly key: number;
 }
 
 /** A path's numbers: the edge, share and hop of each of its two ends, its first node, then its whole edges. */
@@ -50,8 +51,8 @@ export class GraphPath {
   }
 
   /** @internal */
-  get profile(): string | undefined {
-    return this.#names.profile;
+  get key(): number {
+    return this.#names.key;
   }
 
   /** @internal */
@@ -102,6 +103,11 @@ export class GraphPath {
   /** Edges that are taken only part of the way are included. */
   edges(): Id[] {
     return this.edgeNumbers.map((edge) => this.#names.edgeId(edge));
+  }
+
+  /** The name of each of its `edges()`, or `undefined` for one that has none. */
+  streets(): (string | undefined)[] {
+    return this.edgeNumbers.map((edge) => this.#names.streetOf(edge));
   }
 
   /** Where it joins the graph, every node that has a position, and where it leaves. */

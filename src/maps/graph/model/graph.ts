@@ -3,6 +3,7 @@ import { checking, conflict, expected, inputError, show } from '../../../core/er
 import type { Id } from '../../../core/ids.js';
 import type { CostUnit } from '../../cost-units.js';
 import { checkMapFields } from '../../map-file.js';
+import { checkExtract } from '../streets/extract.js';
 import { checkGraphProfiles, GraphBuilder } from './graph-builder.js';
 import type { GraphMap } from './graph-map.js';
 import type { GraphOptions } from './types.js';
@@ -23,6 +24,8 @@ export function graph<Word extends string = 'wall'>(options: GraphOptions<Word>)
       'profiles',
       'tagNames',
       'bannedTurns',
+      'drivingSide',
+      'extract',
       'credit',
     ]);
     const [form, other] = FORMS.filter((name) => fields[name] !== undefined);
@@ -37,6 +40,7 @@ export function graph<Word extends string = 'wall'>(options: GraphOptions<Word>)
         fields.snapDistance === undefined ? undefined : checkFinite(fields.snapDistance, 'snapDistance', 0),
       costUnit: fields.costUnit as CostUnit | undefined,
       streets: fields.streets === undefined ? undefined : checkBoolean(fields.streets, 'streets'),
+      drivingSide: fields.drivingSide as GraphOptions['drivingSide'],
       credit: fields.credit as string | undefined,
       profiles: checkGraphProfiles(fields.profiles),
     });
@@ -54,7 +58,11 @@ export function graph<Word extends string = 'wall'>(options: GraphOptions<Word>)
         builder.addEdge(edge, `edges[${index}]`);
     for (const [index, turn] of checkList(fields.bannedTurns ?? [], 'bannedTurns').entries())
       builder.banTurn(turn, `bannedTurns[${index}]`);
-    return builder.finish();
+    return builder.finish(
+      fields.extract === undefined
+        ? undefined
+        : checking('invalid-map', 'extract', () => checkExtract(fields.extract)),
+    );
   });
 }
 

@@ -2,12 +2,17 @@ import type { Id } from '../../../core/ids.js';
 import type { CostUnit } from '../../cost-units.js';
 import type { Profile } from '../../profiles.js';
 
+/** Who may pass. No route takes a `destination` street as a short cut, nor a `private` one even between those. */
+export type GraphAccess = 'destination' | 'private';
+
 /** A node of a graph. */
 export interface GraphNode {
   /** What edges and trips call it. */
   id: Id;
   /** Its position, `[x, y]` or `[longitude, latitude]`. */
   at?: readonly number[] | undefined;
+  /** A gate, which routes pass only to reach or leave an end. */
+  access?: GraphAccess | undefined;
   /** Anything of the user's. It never goes to the workers. */
   data?: unknown;
 }
@@ -30,6 +35,12 @@ export interface GraphEdge {
   blocked?: boolean | undefined;
   /** Routes may take it, but points beside it join another edge, as with a motorway. */
   noStopping?: boolean | undefined;
+  /** Routes take it only to reach or leave an end. */
+  access?: GraphAccess | undefined;
+  /** A tour's vehicles do not turn round on it, and serve its stops on their own side. */
+  mainRoad?: boolean | undefined;
+  /** The name of its street. */
+  name?: string | undefined;
   /** What profiles know it by. */
   tag?: string | null | undefined;
 }
@@ -56,6 +67,10 @@ export interface GraphOptions<Word extends string = 'wall'> {
   streets?: boolean | undefined;
   /** Lists of two or more edges' ids. No route takes the edges of a list one after another. */
   bannedTurns?: readonly (readonly Id[])[] | undefined;
+  /** The side of the street on which vehicles drive: `right` by default. */
+  drivingSide?: 'right' | 'left' | undefined;
+  /** In a saved OpenStreetMap extract, its ways for all profiles. It is not meant to be written by hand. */
+  extract?: unknown;
   /** Whom the map's data is owed to, for outputs to show. */
   credit?: string | undefined;
   /** Ways of moving, by name. */
@@ -64,7 +79,7 @@ export interface GraphOptions<Word extends string = 'wall'> {
   tagNames?: readonly string[] | undefined;
 }
 
-/** Closes an edge, opens it, or gives it a new cost or tag. The edge is named by its id. */
+/** Closes an edge, opens it, or gives it a new cost or tag. The id of a way, or the name of a street, stands for all its edges. */
 export type GraphEdit =
   | { block: Id }
   | { open: Id }

@@ -1,6 +1,7 @@
 import type { Steps } from '../../../core/steps.js';
 import { type FieldQuery, MAX_COST_ROUNDING, PLACE_NUMBERS } from '../../query.js';
 import type { GraphView } from '../arrays/network.js';
+import { penaltyOf } from '../arrays/penalties.js';
 import { type Footing, type Gate, gatesOf, nodeSnap, type Snap, type Snapping } from '../arrays/snapping.js';
 import type { FieldArrays } from '../model/graph-field.js';
 import type { GraphRouter } from '../router.js';
@@ -59,19 +60,31 @@ export function* spreadField(
   yield;
   const nexts = new Int32Array(facts.nodes).fill(-1);
   const limit = maxCost * MAX_COST_ROUNDING;
+  const penalties = new Float64Array(arrays.penalties.length > 0 ? facts.nodes : 0);
   const near = within === undefined ? [] : yield* nodesWithin(context.view, router.snapping, places, within);
   const spread = (
     seeds: readonly Snap[],
     covers: (node: number) => boolean,
     all?: Float64Array,
   ): Steps<void> => {
-    const search = dijkstra(context, gatesOf(arrays, seeds.concat(near), backward), backward);
+    const gates = gatesOf(arrays, seeds.concat(near), backward);
+    const search = dijkstra(context, gates, backward);
+    const sums = new Float64Array(penalties.length);
     return search.runInSteps((node) => {
-      if (context.state.costOf(node) > limit) return true;
+      if (sums.length > 0) {
+        const arc = context.state.parentOf(node);
+        sums[node] =
+          arc < 0
+            ? (gates[-1 - arc].penalty ?? 0)
+            : sums[search.parentOf(node)] + penaltyOf(arrays, arrays.arcEdges[arc]);
+      }
+      // Behind a penalty there may be more places in range.
+      if (context.state.costOf(node) - (sums[node] ?? 0) > limit) return sums.length === 0;
       if (all) all[node] = context.state.costOf(node);
       if (!covers(node)) return false;
       costs[node] = context.state.costOf(node);
       nexts[node] = search.parentOf(node);
+      if (sums.length > 0) penalties[node] = sums[node];
       return false;
     });
   };
@@ -96,6 +109,7 @@ export function* spreadField(
   return {
     costs,
     nexts,
+    penalties,
     ownCosts,
     places,
     terms: Float64Array.of(Number(backward), limit, Number(isOnMap)),

@@ -83,6 +83,7 @@ export class CostTable {
     else if (isSparse && indexIn(view, HIERARCHY_INDEX)) yield* this.unpackEach(query, starts);
     else yield* this.flood(starts);
     this.addLocalWays(query, footing);
+    if (isPlainSearch(query.settings)) this.dropPenalties(query);
     output.append(costs, 0, costs.length);
     output.append(distances, 0, distances.length);
   }
@@ -97,12 +98,25 @@ export class CostTable {
     this.enter(goal, cost, distance);
   }
 
+  /** No way costs as much as one penalty, unless edits have made edges very dear. */
+  private dropPenalties(query: Query): void {
+    const { costs } = this;
+    const { arrays, facts } = this.context.view;
+    const [penalty] = arrays.penalty;
+    for (let goal = 0; penalty > 0 && goal < costs.length; goal++) {
+      if (costs[goal] < penalty || costs[goal] === Infinity) continue;
+      if (2 * facts.totalCost < penalty) costs[goal] -= penalty * Math.floor(costs[goal] / penalty);
+      else this.route(query, goal);
+    }
+  }
+
   /** Ways that stay on the start's edge, or on its small component. */
   private addLocalWays(query: Query, { own, joined: starts, component }: Footing): void {
     const { arrays } = this.context.view;
     for (const start of starts.filter(({ node }) => node < 0)) {
       for (const [goal, { joined }] of this.footings.entries()) {
         for (const snap of joined) {
+          if (snap.edge !== start.edge) continue;
           const cost = costAlongEdge(arrays, start, snap);
           if (cost < Infinity && cost <= this.costs[goal])
             this.enter(goal, cost, distanceAlongEdge(arrays, start, snap));

@@ -59,3 +59,25 @@ export function midStreetUTurns(streets: Streets, nodes: number, banned: readonl
   }
   return uTurns;
 }
+
+/** The U-turns at the ends of some edges, but for those where no edge that passes `isWayOn` leads on. */
+export function uTurnsAfter(
+  streets: Streets,
+  isBanned: (edge: number, waysOn: number) => boolean,
+  isWayOn: (edge: number) => boolean,
+): number[][] {
+  const { starts, arcEdges, ends, oneWay } = streets;
+  const uTurns: number[][] = [];
+  for (let course = 0; course < ends.length; course++) {
+    if (course & 1 && oneWay[course >> 1]) continue;
+    const node = ends[course ^ 1];
+    let [back, waysOn] = [-1, 0];
+    for (let arc = starts[node]; arc < starts[node + 1]; arc++) {
+      const exit = courseFrom(streets, node, arcEdges[arc]);
+      if (ends[exit ^ 1] === ends[course]) back = exit;
+      else if (isWayOn(arcEdges[arc]) || !isWayOn(course >> 1)) waysOn++;
+    }
+    if (back >= 0 && waysOn > 0 && isBanned(course >> 1, waysOn)) uTurns.push([course, back]);
+  }
+  return uTurns;
+}

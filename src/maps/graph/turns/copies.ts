@@ -45,3 +45,14 @@ export function edgesLike({ edgeCopies }: Copies, edge: number): number[] {
 export function forAllEdges({ courses }: Copies, values: Float64Array): Float64Array {
   return courses.length > 0 ? Float64Array.from(courses).map((course) => values[course >> 1]) : values;
 }
+
+/** The courses, in a graph with copies, that run along an original course. A course is as in `banned-walks.ts`. */
+export function coursesLike(graph: Copies & { oneWay: Uint8Array }, course: number): number[] {
+  const [edge, ...copies] = edgesLike(graph, course >> 1);
+  const own = course & 1 && graph.oneWay[edge] ? [] : [course];
+  return own.concat(copies.filter((copy) => graph.courses[copy] === course).map((copy) => 2 * copy));
+}
+
+export function originalCourse({ courses }: Copies, course: number): number {
+  return courses.length > 0 ? courses[course >> 1] ^ (course & 1) : course;
+}

@@ -1,5 +1,13 @@
 // Turn restrictions as lists of arcs that no route may take in a row. See OpenStreetMap's wiki: Relation:restriction.
-import type { Extract, Restriction, Street } from './extract.js';
+import type { Restriction } from './extract.js';
+
+/** A way that is open to one profile, with its speeds as in `Passage`. */
+export interface Street {
+  readonly id: number;
+  readonly nodes: readonly number[];
+  readonly forward: number;
+  readonly backward: number;
+}
 
 /** One segment of a street, in a direction that is open. */
 export interface Arc {
@@ -10,22 +18,20 @@ export interface Arc {
   readonly to: number;
 }
 
-function idsOf({ members }: Restriction, role: string, type: string): number[] {
-  return members.filter((member) => member.role === role && member.type === type).map(({ id }) => id);
-}
-
 /** Is shown the arcs of the map, and keeps those at the nodes that restrictions lead through. */
 export class Junctions {
-  private readonly extract: Extract;
+  private readonly streets: ReadonlyMap<number, Street>;
   private readonly arcs = new Map<number, Arc[]>();
 
-  constructor(extract: Extract) {
-    this.extract = extract;
-    for (const restriction of extract.restrictions) {
-      const onWays = idsOf(restriction, 'via', 'way').flatMap((id) => extract.streets.get(id)?.nodes ?? []);
-      for (const node of [...idsOf(restriction, 'via', 'node'), ...onWays])
-        if (!extract.barriers.has(node)) this.arcs.set(node, []);
-    }
+  constructor(
+    streets: ReadonlyMap<number, Street>,
+    restrictions: readonly Restriction[],
+    barriers: ReadonlySet<number>,
+  ) {
+    this.streets = streets;
+    for (const { viaNodes, viaWays } of restrictions)
+      for (const node of [...viaNodes, ...viaWays.flatMap((id) => streets.get(id)?.nodes ?? [])])
+        if (!barriers.has(node)) this.arcs.set(node, []);
   }
 
   addSegment(street: Street, segment: number): void {
@@ -37,12 +43,12 @@ export class Junctions {
   }
 
   /** Nothing if its members do not join up. One that cannot be driven into bans nothing. */
-  bansOf(restriction: Restriction): Arc[][] | undefined {
-    const [fromWays, toWays] = [idsOf(restriction, 'from', 'way'), idsOf(restriction, 'to', 'way')];
+  bansOf(restriction: Restriction, rule: string): Arc[][] | undefined {
+    const { from: fromWays, to: toWays } = restriction;
     if (fromWays.length === 0 || toWays.length === 0) return undefined;
     // A way that is closed or outside the extract is taken at the restriction's word.
-    const meet = (ways: number[], node: number): boolean =>
-      ways.some((id) => this.extract.streets.get(id)?.nodes.includes(node) ?? true);
+    const meet = (ways: readonly number[], node: number): boolean =>
+      ways.some((id) => this.streets.get(id)?.nodes.includes(node) ?? true);
     const courses = this.coursesOf(restriction).filter(
       (nodes) => meet(fromWays, nodes[0]) && meet(toWays, nodes[nodes.length - 1]),
     );
@@ -50,15 +56,14 @@ export class Junctions {
     return courses.flatMap((nodes) =>
       (this.arcs.get(nodes[0]) ?? [])
         .filter(({ street, to }) => to === nodes[0] && fromWays.includes(street.id))
-        .flatMap((arrival) => this.bansAlong(restriction, arrival, nodes)),
+        .flatMap((arrival) => this.bansAlong(restriction, rule, arrival, nodes)),
     );
   }
 
   /** The nodes that the `via` members may lead through. Ways are followed from either end, in any order. */
-  private coursesOf(restriction: Restriction): number[][] {
-    const [nodes, ids] = [idsOf(restriction, 'via', 'node'), idsOf(restriction, 'via', 'way')];
+  private coursesOf({ viaNodes: nodes, viaWays: ids }: Restriction): (readonly number[])[] {
     if (ids.length === 0) return nodes.length === 1 ? [nodes] : [];
-    const ways = [...new Set(ids)].map((id) => this.extract.streets.get(id)?.nodes ?? []);
+    const ways = [...new Set(ids)].map((id) => this.streets.get(id)?.nodes ?? []);
     const ends = new Set(ways.flatMap((way) => [...way.slice(0, 1), ...way.slice(-1)]));
     return [...ends].flatMap((start) => {
       const course = [start];
@@ -74,10 +79,14 @@ export class Junctions {
     });
   }
 
-  private bansAlong(restriction: Restriction, arrival: Arc, nodes: readonly number[]): Arc[][] {
-    const [viaWays, toWays] = [idsOf(restriction, 'via', 'way'), idsOf(restriction, 'to', 'way')];
-    const isOnly = restriction.rule.startsWith('only_');
-    const isUTurn = restriction.rule.endsWith('_u_turn') && nodes.length === 1;
+  private bansAlong(
+    { viaWays, to: toWays }: Restriction,
+    rule: string,
+    arrival: Arc,
+    nodes: readonly number[],
+  ): Arc[][] {
+    const isOnly = rule.startsWith('only_');
+    const isUTurn = rule.endsWith('_u_turn') && nodes.length === 1;
     // Where one way runs through the node, a U-turn onto it is the way back and not the way on.
     const isNamed = ({ street, to }: Arc): boolean =>
       toWays.includes(street.id) && !(isUTurn && street === arrival.street && to !== arrival.from);
@@ -89,6 +98,8 @@ export class Junctions {
       const named = exits.filter((exit) =>
         isLast ? isNamed(exit) : viaWays.includes(exit.street.id) && exit.to === nodes[step + 1],
       );
+      // An order to go where this traffic cannot would leave it no way on.
+      if (isOnly && named.length === 0) return [];
       if (isOnly || isLast)
         for (const exit of exits) if (named.includes(exit) !== isOnly) bans.push([...taken, exit]);
       if (named.length === 0) break;
