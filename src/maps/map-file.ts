@@ -1,8 +1,10 @@
 import { checkChoice, checkFields, type Fields, isObject } from '../core/checks.js';
 import { expected, inputError, show } from '../core/errors.js';
 
-/** The version of the map files that are written. Earlier ones have fewer fields, and are read as they are. */
-export const MAP_FORMAT = 3;
+/** The version of the map files that are written. Format 1 has fewer fields, and is read as it is. */
+export const MAP_FORMAT = 2;
+/** For a graph with any of the fields of streets that format 2 lacks, such as names and levels of access. */
+export const STREETS_FORMAT = 3;
 
 /** Far enough from the ends of a double's range that no sum of costs overflows or vanishes. */
 export const LEAST_COST = 1e-100;
@@ -12,9 +14,9 @@ export const MOST_COST = 1e100;
 export function checkMapFields(description: unknown, kind: string, known: readonly string[]): Fields {
   if (isObject(description)) {
     const { format = MAP_FORMAT } = description;
-    if (format !== 1 && format !== 2 && format !== MAP_FORMAT) {
+    if (format !== 1 && format !== MAP_FORMAT && format !== STREETS_FORMAT) {
       throw inputError(
-        `format: this version of wayfleet reads map formats 1 to ${MAP_FORMAT}, got ${show(format)}`,
+        `format: this version of wayfleet reads map formats 1 to ${STREETS_FORMAT}, got ${show(format)}`,
       );
     }
     checkChoice(description.kind ?? kind, 'kind', [kind]);

@@ -1,5 +1,5 @@
 import type { Id } from '../../../core/ids.js';
-import { MAP_FORMAT } from '../../map-file.js';
+import { MAP_FORMAT, STREETS_FORMAT } from '../../map-file.js';
 import type { LiveMap } from '../../map-kind.js';
 import type { Opener } from '../../opener.js';
 import type { PlannerMap } from '../../types.js';
@@ -83,6 +83,11 @@ export class GraphMap implements PlannerMap<GraphTypes> {
     const edges = Array.from({ length: this.edgeCount }, (_, index) => this.edgeAt(index));
     const { costUnit, streets, profiles, credit, drivingSide, ...rules } = this.rules;
     const { tagNames, bannedTurns, edgeIds, extract } = this.columns;
+    const { nodeAccess, access, mainRoads, names } = this.columns;
+    const hasStreetFields =
+      extract ||
+      drivingSide === 'left' ||
+      [nodeAccess, access, mainRoads, names].some(({ length }) => length > 0);
     const optional = {
       ...(costUnit && { costUnit }),
       ...(this.isStreets !== rules.geographic && { streets }),
@@ -96,7 +101,7 @@ export class GraphMap implements PlannerMap<GraphTypes> {
     };
     return {
       kind: 'graph',
-      format: MAP_FORMAT,
+      format: hasStreetFields ? STREETS_FORMAT : MAP_FORMAT,
       ...rules,
       ...optional,
       nodes,
