@@ -124,11 +124,11 @@ test.each([[2], [at(0, 3)]])('a stop at %j does not cancel a ban', async (place)
 
 test('a stop is served from where its footpath leads, and not from across the water', async () => {
   const town = await townOf(
-    { 1: [0, 0], 2: [900, 0], 3: [2000, 0], 4: [900, 300], 5: [200, 120], 6: [1500, 400], 7: [1600, 400] },
+    { 1: [0, 0], 2: [900, 0], 3: [2000, 0], 4: [900, 300], 5: [400, 120], 6: [1500, 400], 7: [1600, 400] },
     [[[1, 2, 3]], [[2, 4, 5], { highway: 'footway' }], [[6, 7]]],
   );
   const stops = [
-    { id: 'hut', at: at(200, 125) },
+    { id: 'hut', at: at(400, 125) },
     { id: 'island', at: at(1550, 405) },
   ];
   const { rounds, unassigned } = await (await plannerFor(town)).tour({ depot: 1, stops });
