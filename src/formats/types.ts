@@ -37,8 +37,10 @@ export interface ReadMapOptions<Word extends string = 'wall'> {
   costs?: string | undefined;
   /** In Tiled, where tags come from: `class`, the default, or `property:NAME`. */
   tags?: string | undefined;
-  /** In an OpenStreetMap extract, `car` (the default), `bike` or `foot`. Any other map must have this profile. */
+  /** In an OpenStreetMap extract, the profile of the map's own edges: `car` (the default), `truck`, `bike` or `foot`. Any other map must have this profile. */
   profile?: string | undefined;
+  /** In an OpenStreetMap extract or GeoJSON lines, the side that traffic keeps to. `right` by default. */
+  drivingSide?: 'right' | 'left' | undefined;
   /** On a grid or a graph, its profiles, in place of what the file says. */
   profiles?: Profiles<Word> | undefined;
   /** In Tiled, the object layer to read as a plane. */

@@ -34,7 +34,7 @@ function message(write) {
   return writer.finish();
 }
 
-function framed(type, bytes) {
+export function framed(type, bytes) {
   const blob = message((writer) => {
     writer.writeVarintField(2, bytes.length);
     writer.writeBytesField(3, deflateSync(bytes, { level: 1 }));
@@ -75,7 +75,21 @@ export function pbfBlock({ nodes = [], ways = [], relations = [] }) {
   });
   const groups = [
     [dense],
-    ways.map((way) => element(way, (writer) => writer.writePackedSVarint(8, differences(way.refs)))),
+    ways.map((way) =>
+      element(way, (writer) => {
+        writer.writePackedSVarint(8, differences(way.refs));
+        for (const [field, axis] of way.places
+          ? [
+              [9, 'lat'],
+              [10, 'lon'],
+            ]
+          : [])
+          writer.writePackedSVarint(
+            field,
+            differences(way.places.map((place) => Math.round(place[axis] * 1e7))),
+          );
+      }),
+    ),
     relations.map(({ members, ...relation }) =>
       element(relation, (writer) => {
         writer.writePackedVarint(

@@ -54,7 +54,7 @@ function parseProfiles(text: string): unknown {
 export function profileOption(): Option {
   return new Option(
     '--profile <name>',
-    "car (default), bike or foot on OpenStreetMap, or one of the map's own profiles",
+    "car (default), truck, bike or foot on OpenStreetMap, or one of the map's own profiles",
   );
 }
 
@@ -82,6 +82,10 @@ function mapFlags(): Option[] {
       parseNumber,
     ),
     new Option('--cost-unit <unit>', 'on a graph, what the costs measure, such as metres or seconds'),
+    new Option('--driving-side <side>', 'on streets, the side that traffic keeps to').choices([
+      'right',
+      'left',
+    ]),
     new Option('--all-lines', 'in GeoJSON or a table of edges, keep the lines that a van may not take'),
     new Option('--margin <distance>', 'on a plane, how far to keep from obstacles').argParser(parseNumber),
     new Option('--directed', 'edges that do not say otherwise lead one way'),

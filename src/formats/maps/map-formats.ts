@@ -20,6 +20,7 @@ export const FORMAT_OPTIONS = [
   'costProperty',
   'speedProperty',
   'positionUnit',
+  'drivingSide',
   'columns',
 ] as const;
 
@@ -48,6 +49,7 @@ const MAP_FORMATS: readonly MapFormat[] = [
     name: 'an OpenStreetMap extract',
     endings: ['.osm', '.pbf'],
     fits: async (file) => osmEncodingOf(await file.start()) !== undefined,
+    takes: ['drivingSide'],
     read: async (file) => (await import('../osm/osm.js')).readOsm(file),
   },
   {
@@ -100,7 +102,7 @@ const MAP_FORMATS: readonly MapFormat[] = [
   {
     name: 'GeoJSON',
     fits: jsonWith(({ kind, type }) => kind === undefined && type !== undefined && type !== 'Topology'),
-    takes: ['directed', 'allLines', 'planar', 'costProperty', 'speedProperty', 'positionUnit'],
+    takes: ['directed', 'allLines', 'planar', 'costProperty', 'speedProperty', 'positionUnit', 'drivingSide'],
     read: async (file) =>
       (await import('../networks/geojson.js')).parseGeoJson((await file.json()) as Fields, file.options),
   },

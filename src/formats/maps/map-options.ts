@@ -10,6 +10,7 @@ export const MAP_OPTIONS: readonly (keyof ReadMapOptions)[] = [
   'tags',
   'profile',
   'profiles',
+  'drivingSide',
   'obstacles',
   'legend',
   'onContents',

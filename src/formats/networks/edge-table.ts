@@ -12,7 +12,7 @@ import type { ColumnChoices, ReadMapOptions } from '../types.js';
 import { costKeysOf, stemOf, unitNamed } from './column-names.js';
 import { checkMark, isBlocked, isTagColumn, respell, tagsOf } from './exported-tags.js';
 import { addPassage, isEndless, openLines, passageOf, separateTwins, twinsAmong } from './network-lines.js';
-import { directionNamed } from './street-rules.js';
+import { directionNamed, isMainRoad, streetNameOf } from './street-rules.js';
 
 /** The pairs of columns that name an edge's ends. */
 const EDGE_ENDS: readonly (readonly string[])[] = [
@@ -253,6 +253,8 @@ export async function readEdgeTable(
         to,
         blocked: isBlocked(tags),
         tag: row.optionalText('tag'),
+        name: streetNameOf(tags),
+        mainRoad: isMainRoad(tags),
       };
       addPassage(builder, edge, passage, row.place);
     }

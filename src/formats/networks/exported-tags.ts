@@ -28,7 +28,7 @@ const [YES, NO] = [/^(y|yes|t|true|1|x)$/i, /^(n|no|f|false|0)$/i];
 const BLOCKS = Object.entries({ blocked: YES, closed: YES, open: NO, status: /^(closed|blocked)$/i });
 
 const KNOWN_KEYS = new Set([
-  ...['highway', 'junction', 'area', 'twoway', ...CAR.oneWayKeys, ...LOOSE_KEYS, ...TAG_HOLDERS],
+  ...['highway', 'name', 'junction', 'area', 'twoway', ...CAR.oneWayKeys, ...LOOSE_KEYS, ...TAG_HOLDERS],
   ...CAR.accessKeys.flatMap((key) => [key, `${key}:forward`, `${key}:backward`]),
   ...BLOCKS.map(([key]) => key),
 ]);
@@ -38,7 +38,7 @@ export function keyOf(name: string): string {
   return KEYS.get(key.replace(/\(.*|[\s_?-]/g, '')) ?? key;
 }
 
-/** Whether a column may bear on where a van goes. */
+/** Whether a column names a street, or may bear on where a van goes. */
 export function isTagColumn(name: string): boolean {
   return KNOWN_KEYS.has(keyOf(name));
 }

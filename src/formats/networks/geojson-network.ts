@@ -12,7 +12,14 @@ import { flatPosition, type Shape } from './geojson-shape.js';
 import { METRES_IN, scaleOf } from './geojson-units.js';
 import { addPassage, isEndless, openLines, passageOf, separateTwins } from './network-lines.js';
 import { CAR } from './street-profiles.js';
-import { isNoStopping, speedOfClass, statedSpeed, type Tags } from './street-rules.js';
+import {
+  isMainRoad,
+  isNoStopping,
+  speedOfClass,
+  statedSpeed,
+  streetNameOf,
+  type Tags,
+} from './street-rules.js';
 
 const MERCATOR_RADIUS = 6378137;
 /** Vertices are one if they agree to a billionth of a degree, since reprojecting disturbs the last digits. */
@@ -74,6 +81,7 @@ export function networkOf(
     directed: false,
     geographic,
     snapDistance: options.snapDistance,
+    drivingSide: options.drivingSide,
     costUnit: unit,
     streets: geographic || hasClasses,
   });
@@ -125,13 +133,13 @@ export function networkOf(
     ).map((cost) => cost && cost / whole);
     // Drawing programs call a ring closed.
     const blocked = segments[0].from !== segments.at(-1)?.to && isBlocked(tags);
-    const tag = tags.get('tag');
+    const labels = { tag: tags.get('tag'), name: streetNameOf(tags), mainRoad: isMainRoad(tags) };
     const noStopping = !options.allLines && tags.has('highway') && isNoStopping(CAR, tags);
     for (const [index, { from, to, length }] of segments.entries()) {
       const [forward, backward] = rates.map((rate) => rate && rate * length);
       addPassage(
         builder,
-        { id: `${shape.index}:${index}`, from, to, blocked, noStopping, tag },
+        { id: `${shape.index}:${index}`, from, to, blocked, noStopping, ...labels },
         [forward, backward],
         place,
       );

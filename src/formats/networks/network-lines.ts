@@ -105,6 +105,8 @@ export function addPassage(
     to: unknown;
     blocked?: boolean;
     noStopping?: boolean;
+    mainRoad?: boolean;
+    name?: string | undefined;
     tag?: unknown;
   },
   [forward, backward]: Passage,
@@ -113,6 +115,6 @@ export function addPassage(
   if (forward !== undefined)
     builder.addEdge({ id, from, to, ...marks, cost: forward, directed: forward !== backward }, place);
   if (backward === undefined || backward === forward) return;
-  const name = forward === undefined ? id : `${id}:reverse`;
-  builder.addEdge({ id: name, from: to, to: from, ...marks, cost: backward, directed: true }, place);
+  const reverseId = forward === undefined ? id : `${id}:reverse`;
+  builder.addEdge({ id: reverseId, from: to, to: from, ...marks, cost: backward, directed: true }, place);
 }

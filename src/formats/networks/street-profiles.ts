@@ -13,6 +13,7 @@ const OPENINGS = [
   'no',
   'entrance',
   'gate',
+  'lift_gate',
   'bump_gate',
   'hampshire_gate',
   'swing_gate',
@@ -27,7 +28,6 @@ const OPENINGS = [
 /** Those that are there to stop cars. */
 const NARROWS = [
   'bollard',
-  'lift_gate',
   'block',
   'planter',
   'chain',
@@ -45,6 +45,9 @@ const ROADS = [
   ...['unclassified', 'residential', 'road', 'service'],
 ];
 const MOTOR_ROADS = ['motorway', 'motorway_link', 'busway'];
+
+/** In km/h, for a ferry that states no duration. */
+export const FERRY_SPEED = 10;
 
 function allAt(speed: number, classes: readonly string[]): [string, number][] {
   return classes.map((name) => [name, speed]);
@@ -79,8 +82,12 @@ export const CAR: StreetRules = {
       path: 5,
       cycleway: 10,
       bridleway: 5,
+      pier: 5,
+      ferry: FERRY_SPEED,
     }),
   ),
+  asPrivate: ['track'],
+  pushedOn: [],
   usualSpeed: 30,
   accessKeys: ['motorcar', 'motor_vehicle', 'vehicle', 'access'],
   oneWayKeys: ['oneway:motorcar', 'oneway:motor_vehicle', 'oneway:vehicle', 'oneway'],
@@ -92,13 +99,30 @@ export const CAR: StreetRules = {
   isMotorised: true,
 };
 
+const TRUCK: StreetRules = {
+  ...CAR,
+  // The sign that mappers tag as `motorcar=no` bans trucks too.
+  accessKeys: ['hgv', ...CAR.accessKeys],
+  oneWayKeys: ['oneway:hgv', 'oneway:motor_vehicle', 'oneway:vehicle', 'oneway'],
+  turnKeys: ['restriction:hgv', 'restriction:motor_vehicle', 'restriction:vehicle', 'restriction'],
+  passableBarriers: OPENINGS.filter((kind) => kind !== 'height_restrictor'),
+  surfaceSpeeds: { rough: 20, soft: 10 },
+  slower: { share: 0.9, most: 80, limitKey: 'maxspeed:hgv' },
+};
+
 const BIKE: StreetRules = {
-  open: new Map([...allAt(15, [...ROADS, 'cycleway']), ...allAt(10, ['living_street', 'track', 'path'])]),
+  open: new Map([
+    ...allAt(15, [...ROADS, 'cycleway']),
+    ...allAt(10, ['living_street', 'track', 'path']),
+    ['ferry', FERRY_SPEED],
+  ]),
   byPermission: new Map([
     ...allAt(15, MOTOR_ROADS),
-    ...allAt(8, ['footway', 'pedestrian', 'bridleway']),
+    ...allAt(8, ['footway', 'pedestrian', 'bridleway', 'platform', 'pier']),
     ['steps', 2],
   ]),
+  asPrivate: [],
+  pushedOn: ['footway', 'pedestrian', 'platform', 'pier'],
   usualSpeed: 15,
   accessKeys: ['bicycle', 'vehicle', 'access'],
   oneWayKeys: ['oneway:bicycle', 'oneway:vehicle', 'oneway'],
@@ -121,10 +145,15 @@ const FOOT: StreetRules = {
       'pedestrian',
       'platform',
       'corridor',
+      'cycleway',
+      'pier',
     ]),
+    ['ferry', FERRY_SPEED],
     ['steps', 2],
   ]),
-  byPermission: new Map(allAt(5, [...MOTOR_ROADS, 'cycleway', 'bridleway'])),
+  byPermission: new Map(allAt(5, [...MOTOR_ROADS, 'bridleway'])),
+  asPrivate: [],
+  pushedOn: [],
   usualSpeed: 5,
   accessKeys: ['foot', 'access'],
   oneWayKeys: ['oneway:foot'],
@@ -138,7 +167,7 @@ const FOOT: StreetRules = {
 
 export const STREET_RULES: Readonly<Record<StreetProfile, StreetRules>> = {
   car: CAR,
-  truck: CAR,
+  truck: TRUCK,
   bike: BIKE,
   foot: FOOT,
 };

@@ -1,3 +1,4 @@
+import { inputError, type WayfleetError } from '../../core/errors.js';
 import type { Tags } from '../networks/street-rules.js';
 
 export interface Member {
@@ -14,3 +15,7 @@ export interface ElementSink {
 }
 
 export const NO_TAGS: Tags = new Map();
+
+export function historyFile(): WayfleetError {
+  return inputError("it holds the map's history; take one moment of it with osmium time-filter");
+}

@@ -1,6 +1,4 @@
-import { isInputError } from '../../core/errors.js';
 import {
-  ACCESS,
   type Barrier,
   type Restriction,
   STREET_PROFILES,
@@ -8,24 +6,14 @@ import {
   type Way,
   type WayKind,
 } from '../../maps/graph/streets/extract.js';
-import { STREET_RULES } from '../networks/street-profiles.js';
-import {
-  closureOf,
-  directionOf,
-  isBarrier,
-  isClosedToward,
-  isNoStopping,
-  type StreetRules,
-  type Tags,
-  turnRuleOf,
-} from '../networks/street-rules.js';
-import { practicalSpeed } from '../networks/street-speeds.js';
+import { streetNameOf, type Tags, turnRuleOf } from '../networks/street-rules.js';
 import type { ElementSink, Member } from './elements.js';
+import { classOf, isCondition, memoised, nodeMeaning, RULES, UNREAD, wayMeaning } from './meanings.js';
+import { secondsOf } from './measures.js';
 import { NodeTable, tooLargeExtract } from './node-table.js';
 
 /** A graph takes far more memory for a segment than the table does for a node. */
 const MOST_SEGMENTS = 10_000_000;
-const RULES = STREET_PROFILES.map((name) => STREET_RULES[name]);
 
 export class Tally extends Map<string, number> {
   add(name: string): void {
@@ -46,11 +34,16 @@ export class ExtractReader implements ElementSink {
   readonly profile: StreetProfile;
   readonly kinds: WayKind[] = [];
   readonly ways: Way[] = [];
-  readonly barriers: Barrier[] = [];
   readonly restrictions: Restriction[] = [];
   readonly closures = new Tally();
   readonly unread = new Tally();
   private readonly kindNumbers = new Map<string, number>();
+  private readonly markedNodes = new Map<number, ReturnType<typeof nodeMeaning>>();
+  private readonly meaningOfNode = memoised(nodeMeaning);
+  private readonly meaningOfWay = memoised((tags) => {
+    const { kind, ...rest } = wayMeaning(tags);
+    return { kind: kind && this.numberOf(kind), ...rest };
+  });
   private segments = 0;
 
   constructor(profile: StreetProfile) {
@@ -59,45 +52,30 @@ export class ExtractReader implements ElementSink {
 
   node(id: number, longitude: number, latitude: number, tags: Tags): void {
     this.nodes.add(id, longitude, latitude);
-    if (tags.size === 0 || !tags.has('barrier')) return;
-    const access = RULES.map((rules) => (isBarrier(rules, tags) ? null : ACCESS.public));
-    if (access.includes(null)) this.barriers.push({ node: id, access, limits: {} });
+    if (tags.size === 0) return;
+    const meaning = this.meaningOfNode(tags);
+    if (meaning.barrier || meaning.unread.length > 0) this.markedNodes.set(id, meaning);
   }
 
   way(id: number, nodes: number[], tags: Tags): void {
-    if (!tags.has('highway')) return;
-    const passages = RULES.map((rules, index) => {
-      const closure = closureOf(rules, tags);
-      const direction = closure ? undefined : this.directionOf(rules, tags);
-      if (direction === undefined) {
-        if (STREET_PROFILES[index] === this.profile) this.closures.add(closure ?? 'an unclear oneway');
-        return null;
-      }
-      const speedToward = (side: 'forward' | 'backward', isAgainst: boolean): number =>
-        isAgainst || isClosedToward(rules, tags, side) ? 0 : practicalSpeed(rules, tags, side);
-      const [forward, backward] = [
-        speedToward('forward', direction < 0),
-        speedToward('backward', direction > 0),
-      ];
-      return { forward, backward, access: ACCESS.public, noStopping: isNoStopping(rules, tags) };
-    });
-    if (!passages.some(Boolean)) return;
-    const isMainRoad = /^(motorway|trunk|primary|secondary)/.test(tags.get('highway') ?? '');
-    const kind: WayKind = { passages, limits: [{}, {}], isMainRoad, isFerry: false };
-    const key = JSON.stringify(kind);
-    if (!this.kindNumbers.has(key)) this.kindNumbers.set(key, this.kinds.push(kind) - 1);
-    this.ways.push({
-      id,
-      name: tags.get('name') ?? tags.get('ref'),
-      nodes,
-      kind: this.kindNumbers.get(key) as number,
-    });
+    if (classOf(tags) === undefined) return;
+    const { kind, closures, unread } = this.meaningOfWay(tags);
+    const closure = closures[STREET_PROFILES.indexOf(this.profile)];
+    if (closure) this.closures.add(closure);
+    for (const subject of unread) this.unread.add(subject);
+    if (kind === undefined) return;
+    const duration = this.kinds[kind].isFerry ? tags.get('duration') : undefined;
+    const seconds = duration === undefined ? undefined : secondsOf(duration);
+    if (duration && seconds === undefined) this.unread.add(UNREAD.duration);
+    this.ways.push({ id, name: streetNameOf(tags), nodes, kind, seconds });
     this.segments += Math.max(nodes.length - 1, 0);
     if (this.segments > MOST_SEGMENTS)
       throw tooLargeExtract(`${MOST_SEGMENTS.toLocaleString('en')} segments of open streets`);
   }
 
   relation(_id: number, members: Member[], tags: Tags): void {
+    if (tags.get('type')?.startsWith('restriction') && [...tags.keys()].some(isCondition))
+      this.unread.add(UNREAD.condition);
     const named = RULES.map((rules) => turnRuleOf(rules, tags));
     const rules = named.map((rule) =>
       rule && /^(no|only)_/.test(rule) && !rule.endsWith('_on_red') ? rule : null,
@@ -112,15 +90,26 @@ export class ExtractReader implements ElementSink {
         viaWays: idsOf('via', 'way'),
         to: idsOf('to', 'way'),
       });
-    else if (named.some(Boolean)) this.unread.add('turn restrictions of other kinds');
+    else if (named.some(Boolean)) this.unread.add(UNREAD.restriction);
   }
 
-  /** One mistyped tag must not make a whole town unreadable. */
-  private directionOf(rules: StreetRules, tags: Tags): number | undefined {
-    try {
-      return directionOf(rules, tags, 'way', 0);
-    } catch (error) {
-      if (!isInputError(error)) throw error;
-    }
+  /** Call it after the last element. Most nodes with access tags, such as car parks, lie on no street. */
+  takeBarriers(): Barrier[] {
+    const barriers: Barrier[] = [];
+    for (const { nodes } of this.markedNodes.size > 0 ? this.ways : [])
+      for (const node of nodes) {
+        const meaning = this.markedNodes.get(node);
+        if (!meaning) continue;
+        this.markedNodes.delete(node);
+        if (meaning.barrier) barriers.push({ node, ...meaning.barrier });
+        for (const subject of meaning.unread) this.unread.add(subject);
+      }
+    return barriers;
+  }
+
+  private numberOf(kind: WayKind): number {
+    const key = JSON.stringify(kind);
+    if (!this.kindNumbers.has(key)) this.kindNumbers.set(key, this.kinds.push(kind) - 1);
+    return this.kindNumbers.get(key) as number;
   }
 }

@@ -16,8 +16,9 @@ const LISTED_CLOSURES = 5;
 
 /** An OpenStreetMap extract, in one pass. */
 export async function readOsm(file: MapFile): Promise<GraphMap> {
-  const { snapDistance, costUnit = 'seconds', onNote } = file.options;
+  const { snapDistance, drivingSide, costUnit = 'seconds', onNote } = file.options;
   const profile = checkChoice(file.options.profile ?? 'car', 'profile', STREET_PROFILES);
+  if (drivingSide !== undefined) checkChoice(drivingSide, 'drivingSide', ['right', 'left']);
   if (costUnit !== 'seconds') throw inputError('costUnit: these costs are worked out in seconds');
   const encoding = await encodingOf(file);
   if (((await file.source.size?.()) ?? 0) > MOST_MEBIBYTES[encoding] * 2 ** 20)
@@ -28,7 +29,8 @@ export async function readOsm(file: MapFile): Promise<GraphMap> {
   if (encoding === 'pbf') await (await import('./pbf.js')).readPbf(file.chunks(), extract);
   else await (await import('./xml.js')).readXml(file.pieces(), extract);
 
-  const { nodes, kinds, ways, barriers, restrictions } = extract;
+  const { nodes, kinds, ways, restrictions } = extract;
+  const barriers = extract.takeBarriers();
   nodes.sort();
   const positionOf = (id: number): [number, number] | undefined => {
     const index = nodes.indexOf(id);
@@ -36,6 +38,7 @@ export async function readOsm(file: MapFile): Promise<GraphMap> {
   };
   const { map, counts } = streetMap({ profile, kinds, ways, barriers, restrictions }, positionOf, {
     snapDistance,
+    drivingSide,
     credit: CREDIT,
   });
   if (counts.segments === 0)

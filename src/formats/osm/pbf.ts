@@ -3,7 +3,7 @@ import type { PbfReader } from 'pbf';
 import { inputError, show } from '../../core/errors.js';
 import { parsing } from '../inflate.js';
 import type { Tags } from '../networks/street-rules.js';
-import { type ElementSink, NO_TAGS } from './elements.js';
+import { type ElementSink, historyFile, NO_TAGS } from './elements.js';
 import { blocksOf, eachField } from './pbf-blocks.js';
 
 const HEADER = { requiredFeature: 4 };
@@ -11,19 +11,19 @@ const BLOCK = { strings: 1, group: 2, granularity: 17, latitudeOffset: 19, longi
 const GROUP = { node: 1, denseNodes: 2, way: 3, relation: 4 };
 const ELEMENT = { id: 1, keys: 2, values: 3 };
 const NODE = { latitude: 8, longitude: 9, denseTags: 10 };
-const WAY = { nodes: 8 };
+const WAY = { nodes: 8, latitudes: 9, longitudes: 10 };
 const RELATION = { roles: 8, members: 9, types: 10 };
 
 const MEMBER_TYPES = ['node', 'way', 'relation'];
-const KNOWN_FEATURES = ['OsmSchema-V0.6', 'DenseNodes'];
+const KNOWN_FEATURES = ['OsmSchema-V0.6', 'DenseNodes', 'LocationsOnWays'];
 const NANODEGREES = 1e9;
 const decoder = new TextDecoder();
 
 export async function readPbf(chunks: AsyncIterable<Uint8Array>, sink: ElementSink): Promise<void> {
   for await (const { type, bytes } of blocksOf(chunks)) {
+    // The format tells readers to skip blocks of other types.
     if (type === 'OSMHeader') parsing('PBF', () => checkFeatures(bytes));
     else if (type === 'OSMData') parsing('PBF', () => new Block(bytes).tell(sink));
-    else throw inputError(`not valid PBF: a block is of the unknown type ${show(type)}`);
   }
 }
 
@@ -31,8 +31,7 @@ function checkFeatures(header: Uint8Array): void {
   eachField(header, (field, reader) => {
     if (field !== HEADER.requiredFeature) return;
     const feature = decoder.decode(reader.readBytes());
-    if (feature === 'HistoricalInformation')
-      throw inputError("it holds the map's history; take one moment of it with osmium time-filter");
+    if (feature === 'HistoricalInformation') throw historyFile();
     if (!KNOWN_FEATURES.includes(feature))
       throw inputError(`it needs the PBF feature ${show(feature)}, which wayfleet does not read`);
   });
@@ -121,8 +120,16 @@ class Block {
   }
 
   private tellWay(bytes: Uint8Array, sink: ElementSink): void {
-    const lists = listsOf(bytes, [ELEMENT.id, ELEMENT.keys, ELEMENT.values], [WAY.nodes]);
-    sink.way(lists[ELEMENT.id][0], summed(lists[WAY.nodes]), this.tagsOf(lists));
+    const columns = [WAY.nodes, WAY.longitudes, WAY.latitudes];
+    const lists = listsOf(bytes, [ELEMENT.id, ELEMENT.keys, ELEMENT.values], columns);
+    const [nodes, longitudes, latitudes] = columns.map((field) => summed(lists[field]));
+    // With `LocationsOnWays` a way places its own nodes. Osmium puts one that it lacks beyond the poles.
+    for (let index = 0; index < Math.min(nodes.length, latitudes.length); index++) {
+      const latitude = this.degrees(latitudes[index], this.latitudeOffset);
+      if (Math.abs(latitude) <= 90)
+        sink.node(nodes[index], this.degrees(longitudes[index], this.longitudeOffset), latitude, NO_TAGS);
+    }
+    sink.way(lists[ELEMENT.id][0], nodes, this.tagsOf(lists));
   }
 
   private tellRelation(bytes: Uint8Array, sink: ElementSink): void {

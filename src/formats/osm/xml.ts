@@ -1,6 +1,6 @@
 import { SaxesParser } from 'saxes';
 import { expected, inputError, show } from '../../core/errors.js';
-import { type ElementSink, type Member, NO_TAGS } from './elements.js';
+import { type ElementSink, historyFile, type Member, NO_TAGS } from './elements.js';
 
 type Attributes = Record<string, string>;
 
@@ -14,6 +14,7 @@ export async function readXml(pieces: AsyncIterable<string>, sink: ElementSink):
   let tags: Map<string, string> | undefined;
   let nodes: number[] = [];
   let members: Member[] = [];
+  let previous: { name: string; attributes: Attributes } | undefined;
 
   function numberIn(attributes: Attributes, name: string): number {
     const value = Number(attributes[name] || Number.NaN);
@@ -51,6 +52,14 @@ export async function readXml(pieces: AsyncIterable<string>, sink: ElementSink):
   });
   parser.on('closetag', ({ name, attributes }) => {
     if (depth-- !== 2) return;
+    // A history file lists the versions of an element in a row.
+    if (
+      previous?.name === name &&
+      previous.attributes.id === attributes.id &&
+      previous.attributes.version !== attributes.version
+    )
+      throw historyFile();
+    previous = { name, attributes };
     // An editor keeps what has been deleted in its file.
     if (attributes.action !== 'delete' && attributes.visible !== 'false') {
       if (name === 'node') addNode(attributes, numberIn(attributes, 'id'), tags);

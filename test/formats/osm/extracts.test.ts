@@ -4,99 +4,11 @@ import { expect, test } from 'vitest';
 import { parseMap, readMap } from 'wayfleet/formats';
 import { plannerFor, scratchFolder, wayfleet } from '../../support/harness.js';
 import { replayer } from '../../support/oracles/street-replay.js';
-import { pbfHeader, toPbf, toXml } from '../../support/osm-files.js';
+import { framed, pbfBlock, pbfHeader, toPbf, toXml } from '../../support/osm-files.js';
 import { times } from '../../support/random.js';
+import { restriction, STREET, town } from './town.js';
 
 const file = scratchFolder();
-const STREET = { highway: 'residential' };
-
-/** Nodes 1 to 9 in three rows, 111 m apart. The way from 4 to 5 is 45. */
-function town({ way = {}, node = {}, relations = [] } = {}) {
-  return {
-    nodes: times(9, (index) => ({
-      id: index + 1,
-      lon: (index % 3) / 1000,
-      lat: -Math.floor(index / 3) / 1000,
-      tags: index === 4 ? node : {},
-    })),
-    ways: [12, 23, 45, 56, 78, 89, 14, 47, 25, 58, 36, 69].map((id) => ({
-      id,
-      refs: [...String(id)].map(Number),
-      tags: { ...STREET, ...(id === 45 && way) },
-    })),
-    relations,
-  };
-}
-
-function restriction(tags, from, via, to) {
-  const member = (role) => (ref) => ({ type: ref < 10 ? 'node' : 'way', ref, role });
-  return {
-    id: 1,
-    tags: { type: 'restriction', ...tags },
-    members: [member('from')(from), ...via.map(member('via')), member('to')(to)],
-  };
-}
-
-/** The km/h from 4 to 5 and back, or 0. */
-async function speeds(extract, profile) {
-  const { edges } = (await parseMap(toXml(extract), { profile })).toJSON();
-  return [4, 5].map((start) => {
-    const edge = edges.find(
-      ({ id, from, directed }) => id.startsWith('45:') && (from === start || !directed),
-    );
-    return edge ? Math.round((3.6 * edge.length) / edge.cost) : 0;
-  });
-}
-
-test.each([
-  [{}, [24, 24], [15, 15], [5, 5]],
-  [{ oneway: 'yes' }, [24, 0], [15, 0], [5, 5]],
-  [{ oneway: '-1', 'oneway:bicycle': 'no' }, [0, 24], [15, 15], [5, 5]],
-  [{ oneway: 'yes', 'cycleway:left': 'opposite_lane' }, [24, 0], [15, 15], [5, 5]],
-  [{ oneway: 'sometimes' }, [0, 0], [0, 0], [5, 5]],
-  [{ junction: 'roundabout' }, [24, 0], [15, 0], [5, 5]],
-  [{ highway: 'motorway', maxspeed: 'none' }, [80, 0], [0, 0], [0, 0]],
-  [{ highway: 'trunk', motorroad: 'yes', maxspeed: '50 mph' }, [64, 64], [0, 0], [0, 0]],
-  [
-    { highway: 'primary', maxspeed: 'AT:urban', 'maxspeed:backward': 'DE:zone30' },
-    [40, 24],
-    [15, 15],
-    [5, 5],
-  ],
-  [{ maxspeed: '5o' }, [24, 24], [15, 15], [5, 5]],
-  [{ surface: 'dirt' }, [15, 15], [6, 6], [4, 4]],
-  [{ highway: 'footway' }, [0, 0], [0, 0], [5, 5]],
-  [{ highway: 'footway', bicycle: 'dismount' }, [0, 0], [5, 5], [5, 5]],
-  [{ highway: 'pedestrian', area: 'yes' }, [0, 0], [0, 0], [5, 5]],
-  [{ highway: 'construction' }, [0, 0], [0, 0], [0, 0]],
-  [{ access: 'private', foot: 'yes' }, [0, 0], [0, 0], [5, 5]],
-  [{ oneway: 'yes', 'bicycle:backward': 'yes' }, [24, 0], [15, 15], [5, 5]],
-  [{ highway: 'motorway', vehicle: 'yes' }, [80, 0], [0, 0], [0, 0]],
-  [{ highway: 'service', service: 'emergency_access' }, [0, 0], [15, 15], [5, 5]],
-  [{ smoothness: 'impassable' }, [0, 0], [0, 0], [5, 5]],
-  [{ impassable: 'yes' }, [0, 0], [0, 0], [0, 0]],
-  [{ 'motor_vehicle:backward': 'no' }, [24, 0], [15, 15], [5, 5]],
-])('a way with %j', async (way, car, bike, foot) => {
-  for (const [profile, expected] of Object.entries({ car, bike, foot }))
-    expect(await speeds(town({ way }), profile), profile).toEqual(expected);
-});
-
-test.each([
-  [{ barrier: 'bollard' }, ['bike', 'foot']],
-  [{ barrier: 'bollard', motor_vehicle: 'yes' }, ['car', 'bike', 'foot']],
-  [{ barrier: 'lift_gate' }, ['bike', 'foot']],
-  [{ barrier: 'gate' }, ['car', 'bike', 'foot']],
-  [{ barrier: 'gate', access: 'private', foot: 'yes' }, ['foot']],
-  [{ barrier: 'gate', locked: 'yes' }, []],
-  [{ barrier: 'stile' }, ['foot']],
-])('a node with %j lets %j through', async (node, passing) => {
-  for (const profile of ['car', 'bike', 'foot']) {
-    const planner = await plannerFor(await parseMap(toXml(town({ node })), { profile }), { workers: 0 });
-    const { distance } = planner.routeSync({ from: 4, to: 6 });
-    expect(Math.round(distance), profile).toBe(passing.includes(profile) ? 222 : 445);
-  }
-});
-
 test('a point avoids a GeoJSON motorway, unless it lies on it or no other street is near', async () => {
   const line = (highway, y) => ({
     type: 'Feature',
@@ -185,33 +97,17 @@ test.each([
   expect(await faultsOn(toPbf(extract))).toEqual([]);
 });
 
-test.each([
-  [{ restriction: 'no_left_turn' }, ['car', 'bike']],
-  [{ restriction: 'no_left_turn', except: 'psv; bicycle' }, ['car']],
-  [{ 'restriction:motorcar': 'no_left_turn' }, ['car']],
-  [{ 'restriction:hgv': 'no_left_turn' }, []],
-  [{ type: 'restriction:bicycle', restriction: 'no_left_turn' }, ['bike']],
-  [{ 'restriction:foot': 'no_left_turn' }, ['foot']],
-])('a restriction with %j binds %j', async (tags, bound) => {
-  for (const profile of ['car', 'bike', 'foot']) {
-    const map = await parseMap(toXml(town({ relations: [restriction(tags, 45, [5], 25)] })), { profile });
-    expect(map.toJSON().bannedTurns, profile).toEqual(
-      bound.includes(profile) ? [['45:0', '25:0']] : undefined,
-    );
-  }
-});
-
 test('a way is cut at a missing node, and what is not read is said', async () => {
   const relations = [
     restriction({ 'restriction:conditional': 'no_left_turn @ (07:00-09:00)' }, 45, [5], 25),
     restriction({ restriction: 'no_u_turn' }, 12, [9], 23),
   ];
-  const ways = [...town({ way: { maxheight: '2' } }).ways, { id: 100, refs: [1, 5, 404, 9], tags: STREET }];
+  const ways = [...town({ way: { maxheight: 'low' } }).ways, { id: 100, refs: [1, 5, 404, 9], tags: STREET }];
   const notes = [];
   const map = await parseMap(toXml({ ...town({ relations }), ways }), { onNote: (note) => notes.push(note) });
   expect(map.toJSON().edges.filter(({ id }) => id.startsWith('100:'))).toMatchObject([{ from: 1, to: 5 }]);
   expect(notes.join('\n')).toMatch(
-    /lacks their nodes: 1\n.*do not meet: 1\nnot read: limits of size.*time of day/,
+    /lacks their nodes: 1\n.*do not meet: 1\nnot read: unclear limits of size.*time of day/,
   );
 });
 
@@ -224,6 +120,14 @@ test('every encoding, name and order of nodes gives the same map', async () => {
   expect(clean.credit).toBe('© OpenStreetMap contributors');
   const contents = {
     'a.osm.pbf': toPbf(extract),
+    'indexed.pbf': Buffer.concat([pbfHeader(), framed('Index', Uint8Array.of(1)), pbfBlock(extract)]),
+    'located.pbf': Buffer.concat([
+      pbfHeader('LocationsOnWays'),
+      pbfBlock({
+        relations: extract.relations,
+        ways: extract.ways.map((way) => ({ ...way, places: way.refs.map((ref) => extract.nodes[ref - 1]) })),
+      }),
+    ]),
     'a.OSM.gz': gzipSync(toXml(extract)),
     'map.xml': toXml({ ...extract, nodes: extract.nodes.toReversed() }),
     'edited.osm': toXml(extract).replace(
@@ -252,6 +156,7 @@ test.each([
   ['a.pbf', toPbf(town()).subarray(0, -5), /ends too early/],
   ['a.pbf', toPbf(town()).fill(7, 120, 130), /a block is damaged/],
   ['a.pbf', pbfHeader('HistoricalInformation'), /history/],
+  ['a.osm', '<osm><way id="1" version="1"/><way id="1" version="2" visible="false"/></osm>', /history/],
   ['a.pbf', 'some tile', /not an OpenStreetMap PBF/],
 ])('bad input %# is refused with its cause', async (name, content, message) => {
   await expect(readMap(file(name, content))).rejects.toMatchObject({
@@ -266,7 +171,7 @@ test('a file past the limit is refused unread', async () => {
   await expect(readMap(path)).rejects.toThrow(/at most 500 MiB.*osmium extract/);
 });
 
-test('--profile reads the extract, and a converted map keeps it', () => {
+test('--profile reads the extract, and a converted map keeps all profiles', () => {
   const [extract, saved] = [file('b.pbf', toPbf(town())), file('b.json')];
   expect(wayfleet(['convert', extract, '--profile', 'foot', '-o', saved]).status).toBe(0);
   const route = (map, profile) =>
@@ -275,7 +180,7 @@ test('--profile reads the extract, and a converted map keeps it', () => {
     expect(result.lines()[0].cost).toBeCloseTo(111.2 / (5 / 3.6), 0);
     expect(result.stderr).toContain('© OpenStreetMap contributors');
   }
-  expect(route(saved, 'car').stderr).toContain('unknown profile "car"; this map has "foot"');
+  expect(route(saved, 'car').lines()[0].cost).toBeCloseTo(111.2 / (24 / 3.6), 0);
 });
 
 test("a route's CSV gives metres beside seconds", () => {

@@ -7,6 +7,7 @@ import { membersOf, replayer, restrictionsOf } from '../../support/oracles/stree
 import { readExtract } from '../../support/osm-files.js';
 import { seeded, times } from '../../support/random.js';
 
+const PROFILES = ['car', 'truck', 'bike', 'foot'];
 const pathOf = (name) => join(DATA, 'streets', name);
 
 async function open(name) {
@@ -16,22 +17,57 @@ async function open(name) {
 }
 
 describe.skipIf(!DATA)('public extracts', () => {
-  test.each(['krems.osm.gz', 'moscow.osm.gz', 'bautzen.osm', 'andorra.osm.pbf'])(
-    '1,000 routes on %s obey its tags',
-    async (name) => {
-      const { map, replay, planner } = await open(name);
-      const { pick } = seeded(1);
-      const { nodes } = map.toJSON();
-      const paths = [];
-      while (paths.length < 1000)
-        for (const route of await planner.routes(
-          times(500, () => ({ from: pick(nodes).id, to: pick(nodes).id })),
-        ))
-          if (route.status === 'found') paths.push(route.path.toJSON());
-      expect(paths.flatMap(replay)).toEqual([]);
-    },
-    60_000,
-  );
+  describe.each(['krems.osm.gz', 'moscow.osm.gz', 'bautzen.osm', 'andorra.osm.pbf'])('%s', (name) => {
+    test.each(PROFILES)(
+      '300 routes by %s obey its tags',
+      async (profile) => {
+        const { extract, planner } = await open(name);
+        const { pick } = seeded(1);
+        const { edges } = (await readMap(pathOf(name), { profile })).toJSON();
+        const paths = [];
+        while (paths.length < 300)
+          for (const route of await planner.routes(
+            times(150, () => ({ from: pick(edges).from, to: pick(edges).to, profile })),
+          ))
+            if (route.status === 'found') paths.push(route.path.toJSON());
+        const replay = replayer(extract, profile);
+        expect(paths.flatMap((path) => replay(path))).toEqual([]);
+      },
+      60_000,
+    );
+
+    test.each(PROFILES)(
+      'whole rounds by %s obey its tags',
+      async (profile) => {
+        const { extract, planner } = await open(name);
+        const { pick } = seeded(2);
+        const { nodes, edges } = (await readMap(pathOf(name), { profile })).toJSON();
+        const places = new Map(nodes.map(({ id, at }) => [id, at]));
+        const middleOf = ({ from, to }) =>
+          places.get(from).map((value, axis) => (value + places.get(to)[axis]) / 2);
+        const replay = replayer(extract, profile);
+        const faults = [];
+        let served = 0;
+        for (let day = 0; day < 3; day++) {
+          const { rounds } = await planner.tour(
+            {
+              depot: middleOf(pick(edges)),
+              stops: times(40, () => ({ at: middleOf(pick(edges)) })),
+              profile,
+            },
+            { iterations: 20 },
+          );
+          for (const { legs, stops } of rounds) {
+            served += stops.length;
+            faults.push(...replay(...legs.map(({ path }) => path.toJSON())));
+          }
+        }
+        expect(faults).toEqual([]);
+        expect(served).toBeGreaterThan(30);
+      },
+      60_000,
+    );
+  });
 
   test("each of Moscow's restrictions is tried from every side", async () => {
     const { map, extract, replay, planner } = await open('moscow.osm.gz');
@@ -56,7 +92,7 @@ describe.skipIf(!DATA)('public extracts', () => {
     expect(tempting.size).toBeGreaterThan(20);
   });
 
-  test.each(['car', 'bike', 'foot'])('both encodings of Krems give the same graph by %s', async (profile) => {
+  test.each(PROFILES)('both encodings of Krems give the same graph by %s', async (profile) => {
     const [xml, pbf] = await Promise.all(
       ['krems.osm.gz', 'krems.osm.pbf'].map((name) => readMap(pathOf(name), { profile })),
     );

@@ -1,69 +1,213 @@
-// Drives a car's route again over an extract's raw tags.
+// Travels a route or a whole round again over an extract's raw tags.
 const ROADS =
-  /^((motorway|trunk|primary|secondary|tertiary)(_link)?|unclassified|residential|living_street|service|road)$/;
-const REFUSALS = /^(no|private|agricultural|forestry)$/;
+  '(trunk|primary|secondary|tertiary)(_link)?|unclassified|residential|living_street|service|road|track|ferry';
+const PATHS = 'path|cycleway|footway|pedestrian|platform|pier';
+const MOTOR = {
+  classes: `${ROADS}|motorway(_link)?`,
+  barriers: /bollard|block|chain|stile|cycle_barrier/,
+  isMotor: true,
+};
+const PROFILES = {
+  car: { ...MOTOR, modes: ['motorcar', 'motor_vehicle', 'vehicle'] },
+  truck: {
+    ...MOTOR,
+    modes: ['hgv', 'motorcar', 'motor_vehicle', 'vehicle'],
+    size: { height: 3.6, width: 2.55, length: 9, weight: 12 },
+  },
+  bike: { classes: `${ROADS}|${PATHS}`, barriers: /^(turn)?stile/, modes: ['bicycle', 'vehicle'] },
+  foot: { classes: `${ROADS}|${PATHS}|steps|corridor`, barriers: /wall|fence/, modes: ['foot'] },
+};
+const CLOSED = 3;
 
 export const membersOf = ({ members }, role) => members.filter((member) => member.role === role);
 
-export function restrictionsOf({ relations }) {
-  return relations.filter(
-    ({ tags }) => /^(no|only)_/.test(tags.restriction) && !/motorcar/.test(tags.except),
+/** Those that bind a profile, each with its `rule`. */
+export function restrictionsOf({ relations }, profile = 'car') {
+  const [mode] = PROFILES[profile].modes;
+  return relations.flatMap((relation) => {
+    const { tags } = relation;
+    const isGeneral =
+      profile !== 'foot' && [undefined, 'restriction', `restriction:${mode}`].includes(tags.type);
+    const rule = tags[`restriction:${mode}`] ?? (isGeneral ? tags.restriction : '');
+    return /^(no|only)_/.test(rule) && !tags.except?.includes(mode) ? { ...relation, rule } : [];
+  });
+}
+
+function levelOfWord(word = 'yes') {
+  if (/yes|designated|permissive|official|public|dismount|unknown|discouraged/.test(word)) return 0;
+  if (/destination|delivery|customers|residents/.test(word)) return 1;
+  return /private|permit/.test(word) ? 2 : CLOSED;
+}
+
+function isTooLarge(size, tags, side) {
+  return Object.entries(size).some(([name, own]) =>
+    ['', 'rating', ':physical', ':hgv', `:${side}`].some((ending) => {
+      const text = tags[`max${name}${ending}`]?.replace(',', '.') ?? '';
+      const unit = /kg/.test(text) ? 0.001 : /'|ft/.test(text) ? 0.3048 : 1;
+      return own > Number.parseFloat(text) * unit;
+    }),
   );
 }
 
-/** Returns a function that lists the faults of a path, given as its nodes and its edges. */
-export function replayer(extract) {
+/** Returns a function that lists the faults of one path, or of a round's legs in a row. A path has `nodes` and `edges`. */
+export function replayer(extract, profile = 'car') {
+  const { modes, classes, barriers, isMotor, size = {} } = PROFILES[profile];
+  const openClass = new RegExp(`^(${classes})$`);
   const ways = new Map(extract.ways.map((way) => [way.id, way]));
-  const nodes = new Map(extract.nodes.map((node) => [node.id, node]));
-  const restrictions = restrictionsOf(extract);
-  return (path) => {
-    const faults = [];
-    const taken = path.edges.map((edge) => ways.get(Number.parseInt(edge, 10)));
-    for (const [step, { id, refs, tags }] of taken.entries()) {
-      // A node just short of a barrier is named after it.
-      const [from, to] = path.nodes.slice(step, step + 2).map((node) => Number.parseInt(node, 10));
-      const own = tags.motorcar ?? tags.motor_vehicle ?? tags.vehicle;
-      if (REFUSALS.test(own ?? tags.access) || !(ROADS.test(tags.highway) || own))
-        faults.push(`closed way ${id}`);
-      const oneWay =
-        tags.oneway ?? (tags.junction === 'roundabout' || tags.highway === 'motorway' ? 'yes' : 'no');
-      const leads = (first, second) => refs.some((ref, index) => ref === first && refs[index + 1] === second);
-      if (!((oneWay !== '-1' && leads(from, to)) || (!/^(yes|true|1)$/.test(oneWay) && leads(to, from))))
-        faults.push(`wrong way on ${id}`);
-      const { barrier, motorcar, motor_vehicle, vehicle, access } = nodes.get(to).tags ?? {};
-      const leave = motorcar ?? motor_vehicle ?? vehicle;
-      if (
-        barrier &&
-        step + 1 < taken.length &&
-        Number.parseInt(path.nodes[step + 2], 10) !== from &&
-        (REFUSALS.test(leave ?? access) || (!leave && /bollard|block|chain|stile/.test(barrier)))
-      )
-        faults.push(`barrier ${to}`);
-      for (const restriction of restrictions)
-        if (
-          membersOf(restriction, 'from').some(({ ref }) => ref === id) &&
-          breaks(restriction, path.nodes, taken, step)
-        )
-          faults.push(`banned turn ${restriction.id}`);
+  const nodeTags = new Map(extract.nodes.map(({ id, tags }) => [id, tags ?? {}]));
+  const ownWord = (tags, side) => modes.map((mode) => tags[`${mode}:${side}`] ?? tags[mode]).find(Boolean);
+
+  function wayLevel({ tags }, side) {
+    const own = ownWord(tags, side);
+    const kind = tags.highway ?? tags.route ?? tags.man_made ?? tags.railway;
+    const level = levelOfWord(own ?? tags[`access:${side}`] ?? tags.access);
+    if (!kind || !(openClass.test(kind) || (own && tags.highway)) || isTooLarge(size, tags, side))
+      return CLOSED;
+    return isMotor && kind === 'track' && !own ? Math.max(level, 2) : level;
+  }
+
+  function nodeLevel(id) {
+    const tags = nodeTags.get(id);
+    if (!tags || isTooLarge(size, tags)) return CLOSED;
+    if (!tags.barrier && (tags.highway === 'crossing' || tags.crossing)) return 0;
+    const own = ownWord(tags);
+    return !own && barriers.test(tags.barrier) ? CLOSED : levelOfWord(own ?? tags.access);
+  }
+
+  function isWrongWay({ tags }, side) {
+    const hasLane = Object.entries(tags).some(
+      ([key, value]) => /^cycleway/.test(key) && (/^opposite/.test(value) || /oneway$/.test(key)),
+    );
+    const implied = /roundabout|circular/.test(tags.junction) || tags.highway === 'motorway' ? 'yes' : 'no';
+    const isExempt = profile === 'foot' || (profile === 'bike' && hasLane);
+    const word = tags[`oneway:${modes[0]}`] ?? (isExempt ? 'no' : (tags.oneway ?? implied));
+    return side === 'forward' ? word === '-1' : /^(yes|true|1)$/.test(word);
+  }
+
+  /** Both directions of every segment, by `way:segment`, and by the node that they leave. */
+  const [arcs, exits] = [new Map(), new Map()];
+  for (const way of extract.ways) {
+    const [forward, backward] = ['forward', 'backward'].map((side) => ({
+      way,
+      level: wayLevel(way, side),
+      isWrong: isWrongWay(way, side),
+    }));
+    for (const [segment, to] of way.refs.slice(1).entries()) {
+      const [name, from] = [`${way.id}:${segment}`, way.refs[segment]];
+      arcs.set(name, [
+        { ...forward, name, from, to },
+        { ...backward, name, from: to, to: from },
+      ]);
+      for (const arc of arcs.get(name))
+        if (arc.level < CLOSED && !arc.isWrong && !exits.get(arc.from)?.push(arc)) exits.set(arc.from, [arc]);
+    }
+  }
+  const restrictionsFrom = new Map();
+  for (const restriction of restrictionsOf(extract, profile))
+    for (const { ref } of membersOf(restriction, 'from'))
+      restrictionsFrom.set(ref, [...(restrictionsFrom.get(ref) ?? []), restriction]);
+
+  /** A path that begins or ends within an edge lacks that edge's outer node. */
+  function arcsOf({ nodes: names, edges }) {
+    // A node just short of a barrier is named after it.
+    const nodes = names.map((name) => Number.parseInt(name, 10));
+    if (nodes.length === 0) return [];
+    const alignedBy = (shift) =>
+      edges.map((edge, step) => {
+        const [start, end] = [nodes[step - shift], nodes[step + 1 - shift]];
+        return arcs
+          .get(edge.replace(':reverse', ''))
+          .find(({ from, to }) => (start ?? from) === from && (end ?? to) === to);
+      });
+    const shifts = [[0], [0, 1], [1]][edges.length + 1 - nodes.length];
+    return shifts.map(alignedBy).find((taken) => taken.every(Boolean));
+  }
+
+  function breaks(restriction, taken, step) {
+    const [via, to] = [membersOf(restriction, 'via'), membersOf(restriction, 'to')];
+    const isOnly = restriction.rule.startsWith('only_');
+    if (via.length === 0 || to.length === 0) return false;
+    const isNamed = ({ way }) => to.some(({ ref }) => ref === way.id);
+    let next = step + 1;
+    if (via[0].type === 'node') {
+      if (taken[step].to !== via[0].ref || (isOnly && !exits.get(via[0].ref)?.some(isNamed))) return false;
+    } else {
+      if (!ways.get(via[0].ref)?.refs.includes(taken[step].to)) return false;
+      for (const { ref } of via)
+        for (let left = (ways.get(ref)?.refs.length ?? 2) - 1; left > 0; left--, next++)
+          if (taken[next]?.way.id !== ref) return isOnly && next < taken.length;
+    }
+    if (next >= taken.length) return false;
+    const isWayOn =
+      /u_turn/.test(restriction.rule) &&
+      taken[next].way === taken[step].way &&
+      taken[next].name !== taken[step].name;
+    return (isNamed(taken[next]) && !isWayOn) !== isOnly;
+  }
+
+  /** Whether one arc surely leads to another with no U-turn, below a level of access. It shuns the ways that bans lead through. */
+  function leads(first, last, below) {
+    const seen = new Set([first]);
+    for (const arc of seen) {
+      if (nodeLevel(arc.to) >= below) continue;
+      for (const next of exits.get(arc.to) ?? []) {
+        const isBanned = (restriction) =>
+          breaks(restriction, [arc, next], 0) ||
+          membersOf(restriction, 'via').some(({ ref }) => ref === next.way.id);
+        if (next.level >= below || next.name === arc.name || restrictionsFrom.get(arc.way.id)?.some(isBanned))
+          continue;
+        if (next === last) return true;
+        seen.add(next);
+      }
+    }
+    return false;
+  }
+
+  /** A leg that is at a higher level between two lower stretches, where it could have stayed low. */
+  function throughTrips(leg) {
+    return [1, 2].flatMap((level) => {
+      const isLow = leg.map((arc) => arc.level < level);
+      const [first, last] = [isLow.indexOf(true), isLow.lastIndexOf(true)];
+      const high =
+        first < 0
+          ? undefined
+          : leg
+              .slice(first + 1, last + 1)
+              .find(
+                (arc) =>
+                  Math.max(arc.level, nodeLevel(arc.from)) >= level &&
+                  Math.max(arc.level, nodeLevel(arc.from)) < CLOSED,
+              );
+      return high && leads(leg[first], leg[last], level) ? `through trip on ${high.way.id}` : [];
+    });
+  }
+
+  return (...paths) => {
+    const legs = paths.map(arcsOf).filter((leg) => leg.length > 0);
+    const faults = legs.flatMap(throughTrips);
+    const taken = [];
+    /** The steps after which the vehicle turns round at a stop, short of the next node. */
+    const turnsAtStop = new Set();
+    for (const leg of legs) {
+      const arrival = taken.at(-1);
+      if (arrival?.name === leg[0].name && arrival !== leg[0]) {
+        turnsAtStop.add(taken.length - 1);
+        const isMain =
+          profile !== 'foot' && /^(motorway|trunk|primary|secondary)/.test(arrival.way.tags.highway);
+        // At a dead end there is no other way out.
+        if (isMain && leads(arrival, leg.at(-1), 1)) faults.push(`U-turn on ${arrival.way.id}`);
+      }
+      taken.push(...leg.slice(arrival === leg[0] ? 1 : 0));
+    }
+    for (const [step, { way, level, isWrong, name, to }] of taken.entries()) {
+      if (level === CLOSED) faults.push(`closed way ${way.id}`);
+      if (isWrong) faults.push(`wrong way on ${way.id}`);
+      if (step + 1 === taken.length || turnsAtStop.has(step)) continue;
+      if (taken[step + 1].from !== to) faults.push(`jump from ${way.id}`);
+      if (taken[step + 1].name !== name && nodeLevel(to) === CLOSED) faults.push(`barrier ${to}`);
+      for (const restriction of restrictionsFrom.get(way.id) ?? [])
+        if (breaks(restriction, taken, step)) faults.push(`banned turn ${restriction.id}`);
     }
     return faults;
   };
-
-  function breaks(restriction, passed, taken, step) {
-    const via = membersOf(restriction, 'via');
-    const isOnly = restriction.tags.restriction.startsWith('only_');
-    if (via.length === 0 || membersOf(restriction, 'to').length === 0) return false;
-    let next = step + 1;
-    if (via[0].type === 'node') {
-      if (passed[next] !== via[0].ref) return false;
-    } else {
-      if (!ways.get(via[0].ref)?.refs.includes(passed[next])) return false;
-      for (const { ref } of via)
-        for (let left = (ways.get(ref)?.refs.length ?? 2) - 1; left > 0; left--, next++)
-          if (taken[next]?.id !== ref) return isOnly && next < taken.length;
-    }
-    return (
-      next < taken.length && membersOf(restriction, 'to').some(({ ref }) => ref === taken[next].id) !== isOnly
-    );
-  }
 }
