@@ -19,6 +19,8 @@ const PROBLEM_FIELDS = [
   'balance',
   'speed',
   'profile',
+  'kerbside',
+  'matrices',
   'matrix',
   'durations',
   'geographic',
@@ -39,6 +41,7 @@ export function checkProblem(given: unknown, mapUnit: CostUnit | undefined): Che
   const fields = checkFields(given, PROBLEM_FIELDS);
   const { speed, durations, balance = false } = fields;
   if (durations !== undefined && speed !== undefined) throw conflict('durations', 'speed');
+  checkBoolean(fields.kerbside ?? false, 'kerbside');
   const reading = new Reading();
   const { calls, stopIds, shipmentIds } = checkOrders(fields, reading);
   const places: GivenPlace[] = [...calls];

@@ -19,6 +19,8 @@ export interface Call<Place> {
   at: Place;
   /** On a map: it may be served from within this straight-line distance, such as a rack from its aisle. */
   within?: number | undefined;
+  /** On streets: it is reached on its own side, and the vehicle drives on. The problem's by default. */
+  kerbside?: boolean | undefined;
   /** Time that comes before its service, unless the vehicle has just served another stop at the same place. */
   setup?: Time | undefined;
   /** How long a vehicle stays there. */
@@ -95,6 +97,18 @@ export interface Vehicle<Place> {
   shift?: TimeWindow | undefined;
   /** How many such vehicles there are. 1 by default; it may be `Infinity`. */
   count?: number | undefined;
+  /** One of the map's profiles or of the problem's `matrices`, in place of the problem's `profile`. */
+  profile?: string | undefined;
+  /** In metres, against the limits of an extract's streets. */
+  height?: number | undefined;
+  /** In metres. */
+  width?: number | undefined;
+  /** In metres. */
+  length?: number | undefined;
+  /** In tonnes. */
+  weight?: number | undefined;
+  /** Multiplies its speed, so with 0.8 its driving takes a quarter longer. 1 by default. */
+  speedFactor?: number | undefined;
   /** What it can do. */
   skills?: readonly Skill[] | undefined;
   /** The most stops in its round. Each end of a shipment is one; breaks and reloads are none. */
@@ -133,12 +147,16 @@ export interface TourProblem<Place = unknown, Data = unknown, ShipmentData = Dat
   balance?: boolean | undefined;
   /** Cost for each unit of time, or a text such as `30km/h`. */
   speed?: number | string | undefined;
-  /** One of the map's `profiles`, by which every vehicle moves. */
+  /** One of the map's `profiles`, for the vehicles that have none of their own. */
   profile?: string | undefined;
+  /** On streets: every stop is `kerbside`, unless it says otherwise. */
+  kerbside?: boolean | undefined;
   /** Without a map: the costs from row to column, where a place is a row number and `null` is no way. */
   matrix?: readonly ArrayLike<number | null>[] | undefined;
   /** Beside `matrix`, and instead of `speed`: the travel times from row to column. */
   durations?: readonly ArrayLike<number | null>[] | undefined;
+  /** Without a map: a `matrix` and any `durations` for each profile that a vehicle names. */
+  matrices?: Readonly<Record<string, Pick<TourProblem, 'matrix' | 'durations'>>> | undefined;
   /** Without a map: places are `[longitude, latitude]`, and costs metres. */
   geographic?: boolean | undefined;
   /** Without a map: how distances are rounded, for the TSPLIB and VRPLIB formats. */
@@ -154,6 +172,8 @@ export interface Visit<Data = unknown> {
   id: Id;
   /** Missing for an ordinary stop. */
   kind?: VisitKind;
+  /** The name of the street that it is served from, where the map has one. */
+  street?: string;
   /** When the vehicle gets there, before any wait. */
   arrival: number;
   /** Until the window opens. */
@@ -214,6 +234,8 @@ export interface Unassigned<Data = unknown> {
   kind?: 'shipment';
   /** Why. */
   reason: Reason;
+  /** The name of the street that it would be served from, where the map has one. */
+  street?: string;
   /** Its own. */
   data?: Data | undefined;
 }

@@ -1,4 +1,4 @@
-import { checkFields, checkFinite, checkList, type Fields } from '../../../core/checks.js';
+import { checkBoolean, checkFields, checkFinite, checkList, type Fields } from '../../../core/checks.js';
 import { checking, conflict, expected, inputError, show } from '../../../core/errors.js';
 import { type Id, Ids } from '../../../core/ids.js';
 import {
@@ -13,7 +13,7 @@ import {
 
 const MOST_CALLS = 100_000;
 const MOST_WINDOWS = 100;
-const CALL_FIELDS = ['at', 'setup', 'service', 'window', 'windows', 'within'];
+const CALL_FIELDS = ['at', 'setup', 'service', 'window', 'windows', 'within', 'kerbside'];
 const ORDER_FIELDS = ['skills', 'priority', 'data'];
 const STOPS: EntryList = {
   field: 'stops',
@@ -34,6 +34,8 @@ export interface CheckedCall extends GivenPlace {
   readonly transfer?: { readonly fleet: number; readonly goods: number };
   /** Missing for a stop. */
   readonly kind: 'pickup' | 'delivery' | undefined;
+  /** Missing where the problem's holds. */
+  readonly kerbside: boolean | undefined;
   readonly setup: number;
   readonly service: number;
   /** In order, and apart from each other. */
@@ -96,6 +98,7 @@ function checkCall(reading: Reading, call: Fields, entry: string, id: Id): Check
     field: `${entry}: at`,
     within: within === undefined ? undefined : checkFinite(within, 'within', 0),
     kind: undefined,
+    kerbside: call.kerbside === undefined ? undefined : checkBoolean(call.kerbside, 'kerbside'),
     unloaded: reading.amount(demand, 'demand'),
     loaded: reading.amount(pickup, 'pickup'),
     setup: reading.duration(setup, 'setup'),

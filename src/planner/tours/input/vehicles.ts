@@ -1,6 +1,8 @@
 import { checkBoolean, checkFields, checkLimit, checkWhole, type Fields } from '../../../core/checks.js';
 import { conflict, expected, inputError } from '../../../core/errors.js';
 import { type Id, Ids } from '../../../core/ids.js';
+import type { TourVehicle } from '../../../maps/capabilities.js';
+import { checkName } from '../../../maps/profiles.js';
 import { NOWHERE } from '../../../solvers/tsp/distances.js';
 import type { Reload } from '../../../solvers/vrp/model.js';
 import {
@@ -14,11 +16,13 @@ import {
   type Span,
 } from './reading.js';
 
+const SIZES = ['height', 'width', 'length', 'weight'] as const;
 const VEHICLES: EntryList = {
   field: 'vehicles',
   most: 2000,
   known: [
     ...['id', 'start', 'end', 'capacity', 'shift', 'count', 'skills', 'breaks', 'reload'],
+    ...['profile', 'speedFactor', ...SIZES],
     ...['maxStops', 'maxDistance', 'maxDuration'],
     ...['fixedCost', 'costPerDistance', 'costPerLength', 'costPerTime'],
   ],
@@ -32,7 +36,8 @@ export interface CheckedBreak {
 }
 
 /** Its places are numbers in the problem's list. */
-export interface CheckedVehicle {
+export interface CheckedVehicle extends Pick<TourVehicle, 'profile' | 'size'> {
+  readonly speedFactor: number;
   readonly start: number;
   readonly end: number;
   readonly count: number;
@@ -87,6 +92,8 @@ function checkVehicle(
     fields.reload === undefined ? undefined : checkFields(fields.reload, ['at', 'service', 'last'], 'reload');
   reading.needsTravelTimes ||= maxDuration !== Infinity || costPerTime !== 0;
   return {
+    ...checkBuild(fields),
+    speedFactor: checkPositive(fields.speedFactor ?? 1, 'speedFactor'),
     start: placeOf(start, 'start'),
     end: end === null ? NOWHERE : placeOf(end, 'end'),
     count: count === Infinity ? count : checkWhole(count, 'count', 1),
@@ -106,6 +113,20 @@ function checkVehicle(
       service: reading.duration(reload.service ?? 0, 'reload: service'),
       last: checkBoolean(reload.last ?? false, 'reload: last'),
     },
+  };
+}
+
+function checkPositive(value: unknown, field: string): number {
+  if (typeof value === 'number' && value >= 1e-6 && value <= 1e6) return value;
+  throw expected(field, 'a number from 0.000001 to 1000000', value);
+}
+
+/** What a vehicle says of the ways that it may use. */
+export function checkBuild(fields: Fields): Pick<TourVehicle, 'profile' | 'size'> {
+  const given = SIZES.filter((name) => fields[name] !== undefined);
+  return {
+    profile: fields.profile === undefined ? undefined : checkName(fields.profile, 'profile'),
+    size: Object.fromEntries(given.map((name) => [name, checkPositive(fields[name], name)])),
   };
 }
 
