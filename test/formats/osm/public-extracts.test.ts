@@ -10,10 +10,12 @@ import { seeded, times } from '../../support/random.js';
 const PROFILES = ['car', 'truck', 'bike', 'foot'];
 const pathOf = (name) => join(DATA, 'streets', name);
 
+const extracts = new Map();
+
 async function open(name) {
   const map = await readMap(pathOf(name));
-  const extract = readExtract(pathOf(name));
-  return { map, extract, replay: replayer(extract), planner: await plannerFor(map, { workers: 1 }) };
+  if (!extracts.has(name)) extracts.set(name, readExtract(pathOf(name)));
+  return { map, extract: extracts.get(name), planner: await plannerFor(map, { workers: 1 }) };
 }
 
 describe.skipIf(!DATA)('public extracts', () => {
@@ -70,7 +72,8 @@ describe.skipIf(!DATA)('public extracts', () => {
   });
 
   test("each of Moscow's restrictions is tried from every side", async () => {
-    const { map, extract, replay, planner } = await open('moscow.osm.gz');
+    const { map, extract, planner } = await open('moscow.osm.gz');
+    const replay = replayer(extract);
     const unbanned = await plannerFor(graph({ ...map.toJSON(), bannedTurns: [] }), { workers: 0 });
     const { edges } = map.toJSON();
     const tempting = new Set();

@@ -108,10 +108,10 @@ export function replayer(extract, profile = 'car') {
       restrictionsFrom.set(ref, [...(restrictionsFrom.get(ref) ?? []), restriction]);
 
   /** A path that begins or ends within an edge lacks that edge's outer node. */
-  function arcsOf({ nodes: names, edges }) {
+  function legOf({ nodes: names, edges }, startsWithin) {
     // A node just short of a barrier is named after it.
     const nodes = names.map((name) => Number.parseInt(name, 10));
-    if (nodes.length === 0) return [];
+    if (nodes.length === 0 || edges.length === 0) return undefined;
     const alignedBy = (shift) =>
       edges.map((edge, step) => {
         const [start, end] = [nodes[step - shift], nodes[step + 1 - shift]];
@@ -119,8 +119,10 @@ export function replayer(extract, profile = 'car') {
           .get(edge.replace(':reverse', ''))
           .find(({ from, to }) => (start ?? from) === from && (end ?? to) === to);
       });
-    const shifts = [[0], [0, 1], [1]][edges.length + 1 - nodes.length];
-    return shifts.map(alignedBy).find((taken) => taken.every(Boolean));
+    const lacking = edges.length + 1 - nodes.length;
+    const shifts = lacking === 1 ? [Number(startsWithin), Number(!startsWithin)] : [lacking / 2];
+    const shift = shifts.find((tried) => alignedBy(tried).every(Boolean));
+    return { course: alignedBy(shift), endsWithin: lacking > shift };
   }
 
   function breaks(restriction, taken, step) {
@@ -183,21 +185,28 @@ export function replayer(extract, profile = 'car') {
   }
 
   return (...paths) => {
-    const legs = paths.map(arcsOf).filter((leg) => leg.length > 0);
-    const faults = legs.flatMap(throughTrips);
-    const taken = [];
+    const [faults, taken] = [[], []];
     /** The steps after which the vehicle turns round at a stop, short of the next node. */
     const turnsAtStop = new Set();
-    for (const leg of legs) {
-      const arrival = taken.at(-1);
-      if (arrival?.name === leg[0].name && arrival !== leg[0]) {
-        turnsAtStop.add(taken.length - 1);
-        const isMain =
-          profile !== 'foot' && /^(motorway|trunk|primary|secondary)/.test(arrival.way.tags.highway);
-        // At a dead end there is no other way out.
-        if (isMain && leads(arrival, leg.at(-1), 1)) faults.push(`U-turn on ${arrival.way.id}`);
+    let isWithin = paths.length > 1;
+    for (const path of paths) {
+      const leg = legOf(path, isWithin);
+      if (!leg) continue;
+      const { course, endsWithin } = leg;
+      faults.push(...throughTrips(course));
+      for (const [step, arc] of course.entries()) {
+        const arrival = taken.at(-1);
+        if (arrival === arc) continue;
+        if (arrival?.name === arc.name) {
+          if (step === 0 && isWithin) turnsAtStop.add(taken.length - 1);
+          const isMain =
+            profile !== 'foot' && /^(motorway|trunk|primary|secondary)/.test(arc.way.tags.highway);
+          // At a dead end there is no other way out.
+          if (isMain && leads(arrival, course.at(-1), 1)) faults.push(`U-turn on ${arc.way.id}`);
+        }
+        taken.push(arc);
       }
-      taken.push(...leg.slice(arrival === leg[0] ? 1 : 0));
+      isWithin = endsWithin;
     }
     for (const [step, { way, level, isWrong, name, to }] of taken.entries()) {
       if (level === CLOSED) faults.push(`closed way ${way.id}`);
