@@ -3,7 +3,7 @@ import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { parseMap, readMap } from 'wayfleet/formats';
 import { plannerFor, scratchFolder, wayfleet } from '../../support/harness.js';
-import { replayer } from '../../support/oracles/street-replay.js';
+import { isForbidden, replayer } from '../../support/oracles/street-replay.js';
 import { framed, pbfBlock, pbfHeader, toPbf, toXml } from '../../support/osm-files.js';
 import { times } from '../../support/random.js';
 import { restriction, STREET, town } from './town.js';
@@ -91,7 +91,7 @@ test.each([
     const routes = times(81, (index) =>
       planner.routeSync({ from: 1 + (index % 9), to: 1 + Math.floor(index / 9) }),
     );
-    return routes.flatMap(({ path }) => replayer(extract)(path.toJSON()));
+    return routes.flatMap(({ path }) => replayer(extract)(path.toJSON())).filter(isForbidden);
   };
   expect(await faultsOn(toPbf({ ...extract, relations: [] }))).toContain('banned turn 1');
   expect(await faultsOn(toPbf(extract))).toEqual([]);

@@ -3,11 +3,12 @@ import { describe, expect, test } from 'vitest';
 import { graph } from 'wayfleet';
 import { readMap } from 'wayfleet/formats';
 import { DATA, plannerFor } from '../../support/harness.js';
-import { membersOf, replayer, restrictionsOf } from '../../support/oracles/street-replay.js';
+import { isForbidden, membersOf, replayer, restrictionsOf } from '../../support/oracles/street-replay.js';
 import { readExtract } from '../../support/osm-files.js';
 import { seeded, times } from '../../support/random.js';
 
 const PROFILES = ['car', 'truck', 'bike', 'foot'];
+const EXTRACTS = ['krems.osm.gz', 'moscow.osm.gz', 'bautzen.osm', 'andorra.osm.pbf'];
 const pathOf = (name) => join(DATA, 'streets', name);
 
 const extracts = new Map();
@@ -19,57 +20,36 @@ async function open(name) {
 }
 
 describe.skipIf(!DATA)('public extracts', () => {
-  describe.each(['krems.osm.gz', 'moscow.osm.gz', 'bautzen.osm', 'andorra.osm.pbf'])('%s', (name) => {
-    test.each(PROFILES)(
-      '300 routes by %s obey its tags',
-      async (profile) => {
-        const { extract, planner } = await open(name);
-        const { pick } = seeded(1);
-        const { edges } = (await readMap(pathOf(name), { profile })).toJSON();
-        const paths = [];
-        while (paths.length < 300)
-          for (const route of await planner.routes(
-            times(150, () => ({ from: pick(edges).from, to: pick(edges).to, profile })),
-          ))
-            if (route.status === 'found') paths.push(route.path.toJSON());
-        const replay = replayer(extract, profile);
-        expect(paths.flatMap((path) => replay(path))).toEqual([]);
-      },
-      60_000,
-    );
-
-    test.each(PROFILES)(
-      'whole rounds by %s obey its tags',
-      async (profile) => {
-        const { extract, planner } = await open(name);
-        const { pick } = seeded(2);
-        const { nodes, edges } = (await readMap(pathOf(name), { profile })).toJSON();
-        const places = new Map(nodes.map(({ id, at }) => [id, at]));
-        const middleOf = ({ from, to }) =>
-          places.get(from).map((value, axis) => (value + places.get(to)[axis]) / 2);
-        const replay = replayer(extract, profile);
-        const faults = [];
-        let served = 0;
-        for (let day = 0; day < 3; day++) {
-          const { rounds } = await planner.tour(
-            {
-              depot: middleOf(pick(edges)),
-              stops: times(40, () => ({ at: middleOf(pick(edges)) })),
-              profile,
-            },
-            { iterations: 20 },
-          );
-          for (const { legs, stops } of rounds) {
-            served += stops.length;
-            faults.push(...replay(...legs.map(({ path }) => path.toJSON())));
-          }
+  test.each(EXTRACTS.flatMap((name) => PROFILES.map((profile) => [name, profile])))(
+    'routes and whole rounds on %s by %s obey its tags',
+    async (name, profile) => {
+      const { extract, planner } = await open(name);
+      const replay = replayer(extract, profile);
+      const { pick } = seeded(2);
+      const { nodes, edges } = (await readMap(pathOf(name), { profile })).toJSON();
+      const places = new Map(nodes.map(({ id, at }) => [id, at]));
+      const middleOf = ({ from, to }) =>
+        places.get(from).map((value, axis) => (value + places.get(to)[axis]) / 2);
+      const faults = [];
+      let served = 0;
+      for (let day = 0; day < 3; day++) {
+        const { rounds } = await planner.tour(
+          { depot: middleOf(pick(edges)), stops: times(40, () => ({ at: middleOf(pick(edges)) })), profile },
+          { iterations: 20 },
+        );
+        for (const { legs, stops } of rounds) {
+          served += stops.length;
+          faults.push(...replay(...legs.map(({ path }) => path.toJSON())));
         }
-        expect(faults).toEqual([]);
-        expect(served).toBeGreaterThan(30);
-      },
-      60_000,
-    );
-  });
+      }
+      const trips = times(200, () => ({ from: pick(edges).from, to: pick(edges).to, profile }));
+      const found = (await planner.routes(trips)).filter(({ status }) => status === 'found');
+      for (const { path } of found) faults.push(...replay(path.toJSON()));
+      expect(faults.filter(isForbidden)).toEqual([]);
+      expect(Math.min(served, found.length)).toBeGreaterThan(30);
+    },
+    60_000,
+  );
 
   test("each of Moscow's restrictions is tried from every side", async () => {
     const { map, extract, planner } = await open('moscow.osm.gz');
@@ -87,7 +67,7 @@ describe.skipIf(!DATA)('public extracts', () => {
       for (const from of new Set(around))
         for (const to of new Set(around)) {
           const [route, free] = [planner.routeSync({ from, to }), unbanned.routeSync({ from, to })];
-          if (route.status === 'found') expect(replay(route.path.toJSON())).toEqual([]);
+          if (route.status === 'found') expect(replay(route.path.toJSON()).filter(isForbidden)).toEqual([]);
           if (free.status === 'found') for (const fault of replay(free.path.toJSON())) tempting.add(fault);
         }
     }

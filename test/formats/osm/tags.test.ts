@@ -193,7 +193,11 @@ test.each([
   ['wrong way on 45', { way: { oneway: '-1' } }, [ACROSS]],
   ['barrier 5', { node: { maxheight: '3' } }, [ACROSS]],
   ['through trip on 45', { way: { access: 'destination' } }, [ACROSS]],
-  ['U-turn on 45', { way: { highway: 'primary' } }, [INTO, { nodes: [4, 7], edges: ['45:0', '47:0'] }]],
+  [
+    'U-turn at a stop on 45',
+    { way: { highway: 'primary' } },
+    [INTO, { nodes: [4, 7], edges: ['45:0', '47:0'] }],
+  ],
   [
     'banned turn 1',
     { relations: [restriction({ restriction: 'no_straight_on' }, 14, [45], 56)] },

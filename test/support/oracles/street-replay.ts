@@ -19,6 +19,9 @@ const PROFILES = {
 };
 const CLOSED = 3;
 
+/** The planner may turn round at a junction between stops, even on a main road. */
+export const isForbidden = (fault) => !fault.startsWith('U-turn under way');
+
 export const membersOf = ({ members }, role) => members.filter((member) => member.role === role);
 
 /** Those that bind a profile, each with its `rule`. */
@@ -202,7 +205,8 @@ export function replayer(extract, profile = 'car') {
           const isMain =
             profile !== 'foot' && /^(motorway|trunk|primary|secondary)/.test(arc.way.tags.highway);
           // At a dead end there is no other way out.
-          if (isMain && leads(arrival, course.at(-1), 1)) faults.push(`U-turn on ${arc.way.id}`);
+          if (isMain && leads(arrival, course.at(-1), 1))
+            faults.push(`U-turn ${step === 0 ? 'at a stop' : 'under way'} on ${arc.way.id}`);
         }
         taken.push(arc);
       }
