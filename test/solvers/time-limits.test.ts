@@ -2,7 +2,7 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { grid } from 'wayfleet';
 import { runToEnd } from '../../dist/src/core/steps.js';
 import { Session } from '../../dist/src/planner/session.js';
-import { ownCosts } from '../../dist/src/planner/tours/cost-sources.js';
+import { ownModel } from '../../dist/src/planner/tours/cost-sources.js';
 import { PlanWriter } from '../../dist/src/planner/tours/plan.js';
 import { checkProblem } from '../../dist/src/planner/tours/problem.js';
 import { Distances } from '../../dist/src/solvers/tsp/distances.js';
@@ -22,7 +22,7 @@ afterEach(() => {
 /** Solves on this thread, by a clock that starts at 0 and moves only when a cost is read. */
 function solveByCount(problem, rule) {
   const checked = checkProblem(problem, false);
-  const { costs } = ownCosts(checked);
+  const model = ownModel(checked);
   let reads = 0;
   Distances.prototype.between = function (from, to) {
     reads++;
@@ -30,10 +30,10 @@ function solveByCount(problem, rule) {
   };
   for (const clock of [Date, performance])
     vi.spyOn(clock, 'now').mockImplementation(() => reads / COSTS_READ_PER_MS);
-  const solution = runToEnd(solveTour({ ...checked.model, costs }, { iterations: Infinity, ...rule }, 1));
+  const solution = runToEnd(solveTour(model, { iterations: Infinity, ...rule }, 1));
   const tookMs = reads / COSTS_READ_PER_MS;
   vi.restoreAllMocks();
-  const plan = new PlanWriter(checked, { ...checked.model, costs }).plan(solution);
+  const plan = new PlanWriter(checked, model).plan(solution);
   scorePlan(problem, plan, distanceOf(problem));
   return { tookMs, plan };
 }

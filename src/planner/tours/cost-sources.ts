@@ -1,12 +1,22 @@
-import { checkBoolean, checkChoice, checkList, checkWhole, isList } from '../../core/checks.js';
+import {
+  checkBoolean,
+  checkChoice,
+  checkFields,
+  checkList,
+  checkWhole,
+  type Fields,
+  isList,
+  isObject,
+} from '../../core/checks.js';
 import { checkPosition } from '../../core/earth.js';
-import { checking, conflict, inputError, show } from '../../core/errors.js';
+import { checking, conflict, expected, inputError, show } from '../../core/errors.js';
 import { NumberList } from '../../core/structures/number-list.js';
 import { checkEdgeCost } from '../../maps/map-file.js';
 import type { LiveMap } from '../../maps/map-kind.js';
 import { DEFAULT_SETTINGS } from '../../maps/query.js';
 import { METRICS } from '../../solvers/types.js';
-import type { TourModel } from '../../solvers/vrp/model.js';
+import type { Table, TourModel } from '../../solvers/vrp/model.js';
+import { refuseStreetRules } from './input/builds.js';
 import type { CheckedProblem } from './problem.js';
 
 /** A whole table of costs for more places would pass 200 MB in each worker. */
@@ -23,7 +33,7 @@ function entryOf(field: string): string {
 
 /** The problem's places as the map writes them. */
 export function placesOnMap({ fields, places }: CheckedProblem, map: LiveMap): Float64Array {
-  for (const name of ['matrix', 'durations', 'metric'])
+  for (const name of ['matrix', 'matrices', 'durations', 'metric'])
     if (fields[name] !== undefined) throw conflict(name, "the planner's map");
   checkTableSize(places.length);
   const written = new NumberList(2 * places.length);
@@ -70,9 +80,7 @@ function readTable(
   return table;
 }
 
-type Sources = Pick<TourModel, 'costs' | 'durations'>;
-
-function readMatrices({ fields, places: given }: CheckedProblem): Sources {
+function readMatrices(fields: Fields, given: CheckedProblem['places']): Table {
   const places = given.length;
   checkTableSize(places);
   const rows = checkSquare(fields.matrix, 'matrix');
@@ -88,16 +96,52 @@ function readMatrices({ fields, places: given }: CheckedProblem): Sources {
   return { costs: { places, matrix }, durations: { places, matrix: times } };
 }
 
-/** The costs of a problem without a map: from its matrix, or straight lines. */
-export function ownCosts(problem: CheckedProblem): Sources {
-  const { fields, places } = problem;
-  const { matrix, durations, geographic = false, metric, profile } = fields;
+/** The problem's model with its tables. `keys` are each vehicle's, and the tables are in the order of their first use. */
+export function withTables(
+  { model }: CheckedProblem,
+  keys: readonly unknown[],
+  tables: readonly Table[],
+): TourModel {
+  const used = [...new Set(keys)];
+  const fleets = model.fleets.map((fleet, index) => ({ ...fleet, table: used.indexOf(keys[index]) }));
+  return { ...model, fleets, tables };
+}
+
+/** The model of a problem without a map. Its costs are from its matrices, or straight lines. */
+export function ownModel(problem: CheckedProblem): TourModel {
+  const { fields, places, calls, vehicles } = problem;
   const loose = places.find(({ within }) => within !== undefined);
   if (loose) throw inputError(`${entryOf(loose.field)}: within needs a map`);
-  if (profile !== undefined) throw inputError(`profile ${show(profile)} needs a map that has it`);
+  for (const { entry, size } of vehicles)
+    checking('invalid-problem', entry, () => refuseStreetRules({ size, isKerbside: false }));
+  refuseStreetRules({ size: {}, isKerbside: calls.some(({ isKerbside }) => isKerbside) });
+  const profiles = vehicles.map(({ profile }) => profile ?? fields.profile);
+  const tables = [...new Set(profiles)].map((profile) => {
+    if (profile !== undefined) return tableOfProfile(problem, profile);
+    if (fields.matrices === undefined || fields.matrix !== undefined) return ownTable(problem);
+    throw inputError(
+      `${vehicles[profiles.indexOf(profile)].entry}: it needs a profile, to choose one of the matrices`,
+    );
+  });
+  return withTables(problem, profiles, tables);
+}
+
+function tableOfProfile({ fields: { matrices, metric }, places }: CheckedProblem, profile: unknown): Table {
+  if (matrices === undefined)
+    throw inputError(`profile ${show(profile)} needs a map that has it, or matrices`);
+  if (!isObject(matrices)) throw expected('matrices', 'an object with a table for each profile', matrices);
+  if (metric !== undefined) throw conflict('matrices', 'metric');
+  const name = checkChoice(profile, 'profile', Object.keys(matrices));
+  return checking('invalid-problem', `matrices.${name}`, () =>
+    readMatrices(checkFields(matrices[name], ['matrix', 'durations']), places),
+  );
+}
+
+function ownTable({ fields, places }: CheckedProblem): Table {
+  const { matrix, durations, geographic = false, metric } = fields;
   if (matrix !== undefined) {
     if (metric !== undefined) throw conflict('matrix', 'metric');
-    return readMatrices(problem);
+    return readMatrices(fields, places);
   }
   if (durations !== undefined) throw inputError('durations needs a matrix of costs beside it');
   if (checkBoolean(geographic, 'geographic') && metric !== undefined) throw conflict('geographic', 'metric');

@@ -1,4 +1,4 @@
-import { Distances, NOWHERE } from '../../solvers/tsp/distances.js';
+import { NOWHERE } from '../../solvers/tsp/distances.js';
 import { type Schedule, schedulerFor } from '../../solvers/vrp/evaluator/schedule.js';
 import { infeasibilityFinder } from '../../solvers/vrp/infeasibility.js';
 import { breakMark, RELOAD, type TourModel } from '../../solvers/vrp/model.js';
@@ -10,6 +10,11 @@ import type { Plan, TourRound, Unassigned, Violation, Visit } from './types.js';
 export interface Rounds {
   readonly exact: boolean;
   readonly rounds: readonly DayRound[];
+}
+
+/** The streets of the places, on the map of one table. */
+interface Named {
+  readonly streets: readonly (string | undefined)[];
 }
 
 /** The places that a round passes, from its start to its end. A break repeats the place before it. */
@@ -28,19 +33,19 @@ export function placesOfRound(
 
 /** Puts solutions in the user's terms. Every time and cost is the evaluator's. */
 export class PlanWriter {
-  readonly distances: Distances;
   readonly schedule: (round: DayRound) => Schedule;
   private readonly problem: CheckedProblem;
   private readonly model: TourModel;
   private readonly day: Day | undefined;
+  private readonly sites: readonly Named[];
   private infeasibilityOf: ReturnType<typeof infeasibilityFinder> | undefined;
 
-  constructor(problem: CheckedProblem, model: TourModel, day?: Day) {
+  constructor(problem: CheckedProblem, model: TourModel, day?: Day, sites: readonly Named[] = []) {
     this.problem = problem;
     this.model = day?.model ?? model;
     this.day = day;
-    this.distances = new Distances(model.costs);
-    const schedule = schedulerFor(model, this.distances);
+    this.sites = sites;
+    const schedule = schedulerFor(model);
     this.schedule = ({ fleet, stops, begun }) =>
       begun ? begun.schedule(stops, schedule) : schedule(this.model.fleets[fleet], stops);
   }
@@ -88,6 +93,7 @@ export class PlanWriter {
     const isCutOff = violations.some(({ rule, stop }) => rule === 'unreachable' && stop === undefined);
     const nothing: number[] = new Array(this.model.dimensions).fill(0);
     const undelivered = round.begun?.undelivered(round.stops) ?? [];
+    const { table = 0, reload } = this.model.fleets[round.fleet];
     let served = nothing;
     const stops = visits.map(({ stop, arrival, wait, departure: leaves, load }): Visit => {
       const call = stop >= 0 ? calls[stop] : undefined;
@@ -97,6 +103,8 @@ export class PlanWriter {
       const visit: Visit = kind
         ? { id, kind, arrival, wait, departure: leaves, load: amountOf(served) }
         : { id, arrival, wait, departure: leaves, load: amountOf(served) };
+      const street = this.sites[table]?.streets[stop === RELOAD && reload ? reload.place : stop];
+      if (street !== undefined) visit.street = street;
       if (this.model.pickups) visit.carrying = amountOf(load);
       if (call?.transfer) visit.from = vehicleIds.list[call.transfer.fleet];
       if (call?.data !== undefined) visit.data = call.data;
@@ -119,7 +127,7 @@ export class PlanWriter {
 
   private unassigned(settled: Uint8Array): Unassigned[] {
     const { problem, day } = this;
-    this.infeasibilityOf ??= infeasibilityFinder(this.model, this.distances, 'best');
+    this.infeasibilityOf ??= infeasibilityFinder(this.model, 'best');
     const { infeasibilityOf } = this;
     return problem.calls.flatMap(({ id, kind, transfer, prize, data }, stop): Unassigned | [] => {
       const last = kind === 'pickup' ? stop + 1 : stop;
@@ -127,11 +135,13 @@ export class PlanWriter {
       if (kind === 'delivery' || settled[last] || (settled[stop] && !carrier)) return [];
       const isShipment = problem.calls[transfer?.goods ?? stop].kind !== undefined;
       const otherwise = prize === undefined || carrier ? 'no-vehicle' : 'not-worth-it';
+      const street = this.sites.map(({ streets }) => streets[stop]).find(Boolean);
       return {
         id,
         ...(isShipment && problem.stopIds.indexOf(id) >= 0 && { kind: 'shipment' }),
         // Goods on board are delivered wherever there is a way, however late.
         reason: carrier?.canDeliver(last) ? 'unreachable' : (infeasibilityOf(stop) ?? otherwise),
+        ...(street !== undefined && { street }),
         ...(data !== undefined && { data }),
       };
     });

@@ -1,10 +1,10 @@
-// From what the user gave to a model with its table of costs.
+// From what the user gave to a model with its tables of costs.
 import { checking } from '../../core/errors.js';
 import type { MapTypes } from '../../maps/types.js';
 import type { TourModel } from '../../solvers/vrp/model.js';
 import type { Session } from '../session.js';
 import type { Limits } from '../solver-options.js';
-import { ownCosts } from './cost-sources.js';
+import { ownModel } from './cost-sources.js';
 import type { ReadRound, Unknown } from './input/rounds.js';
 import { PlanWriter } from './plan.js';
 import { type CheckedProblem, checkProblem } from './problem.js';
@@ -13,7 +13,7 @@ import { type Replanning, roundsOf } from './replanning/options.js';
 import { isCutShort } from './replanning/progress.js';
 import { ifTimed } from './replanning/times.js';
 import { withTransfers } from './replanning/transfers.js';
-import { mindsLengths, Site } from './site.js';
+import { mindsLengths, Sites } from './sites.js';
 import type { TourMaps } from './tour-maps.js';
 
 export interface TourRequest<Types extends MapTypes> {
@@ -28,8 +28,8 @@ export interface TourRequest<Types extends MapTypes> {
 /** A checked problem, and where it lies if the planner has a map. */
 interface Posed<Types extends MapTypes> {
   readonly problem: CheckedProblem;
-  readonly site: Site<Types> | undefined;
-  /** Its model, with the table of costs. */
+  readonly sites: Sites<Types> | undefined;
+  /** Its model, with the tables of costs. */
   model(): Promise<TourModel>;
   /** Another problem of the same request. */
   instead(problem: CheckedProblem): Promise<Posed<Types>>;
@@ -43,19 +43,15 @@ export async function poseGiven<Types extends MapTypes>(
 ): Promise<Posed<Types>> {
   const check = <Result>(action: () => Result): Result => checking('invalid-problem', name, action);
   async function pose(problem: CheckedProblem): Promise<Posed<Types>> {
-    const site =
-      maps && check(() => new Site(session, maps.versionFor(problem.fields.profile), problem, limits.signal));
-    if (site?.hasLoosePlaces) await site.approach();
-    check(() => site?.settle());
+    const sites = maps && check(() => new Sites(session, maps, problem, limits.signal));
+    if (sites?.hasLoosePlaces) await Promise.all(sites.all.map((site) => site.approach()));
+    for (const site of sites?.all ?? []) check(() => site.settle());
     // The plans that a listener hears of have no legs to take their distances from.
     const needsLengths = mindsLengths(problem.model) || limits.fields.onProgress !== undefined;
     return {
       problem,
-      site,
-      model: async () => ({
-        ...problem.model,
-        ...(site ? await site.tables(needsLengths) : check(() => ownCosts(problem))),
-      }),
+      sites,
+      model: async () => (sites ? sites.model(needsLengths) : check(() => ownModel(problem))),
       instead: pose,
     };
   }
@@ -67,7 +63,7 @@ export async function poseDay<Types extends MapTypes>(
   first: Posed<Types>,
   replanning: Replanning,
   unknown: Unknown,
-): Promise<Pick<Posed<Types>, 'problem' | 'site'> & { model: TourModel; day: Day }> {
+): Promise<Pick<Posed<Types>, 'problem' | 'sites'> & { model: TourModel; day: Day }> {
   const { now } = replanning;
   const read = (problem: CheckedProblem, onUnknown: Unknown): ReadRound[] =>
     checking('invalid-option', unknown === 'skip' ? 'options' : 'evaluate', () =>
@@ -87,14 +83,14 @@ export async function poseDay<Types extends MapTypes>(
     now,
   );
   const rounds = read(problem, unknown);
-  const { site, model: modelOf } = problem === first.problem ? first : await first.instead(problem);
+  const { sites, model: modelOf } = problem === first.problem ? first : await first.instead(problem);
   async function divide(): Promise<{ model: TourModel; day: Day }> {
     const model = await modelOf();
     return { model, day: new Day(problem, model, rounds, replanning, unknown === 'skip') };
   }
   const { model, day } = await divide();
   const begun = day.rounds.filter((round) => round.begun);
-  if (!site?.hasLoosePlaces || begun.length === 0) return { problem, site, model, day };
-  await site.resume(new PlanWriter(problem, model), begun);
-  return { problem, site, ...(await divide()) };
+  if (!sites?.hasLoosePlaces || begun.length === 0) return { problem, sites, model, day };
+  await sites.resume(new PlanWriter(problem, model), begun);
+  return { problem, sites, ...(await divide()) };
 }

@@ -34,26 +34,38 @@ export interface CheckedProblem extends Orders {
   readonly vehicleIds: Ids;
   /** The calls' places, then the vehicles'. */
   readonly places: readonly GivenPlace[];
-  readonly model: Omit<TourModel, 'costs'>;
+  readonly model: Omit<TourModel, 'tables'>;
 }
 
 export function checkProblem(given: unknown, mapUnit: CostUnit | undefined): CheckedProblem {
   const fields = checkFields(given, PROBLEM_FIELDS);
-  const { speed, durations, balance = false } = fields;
-  if (durations !== undefined && speed !== undefined) throw conflict('durations', 'speed');
-  checkBoolean(fields.kerbside ?? false, 'kerbside');
+  const { speed, balance = false } = fields;
+  const hasDurations = hasAllDurations(fields);
+  if (hasDurations && speed !== undefined) throw conflict('durations', 'speed');
   const reading = new Reading();
+  reading.isKerbside = checkBoolean(fields.kerbside ?? false, 'kerbside');
   const { calls, stopIds, shipmentIds } = checkOrders(fields, reading);
   const places: GivenPlace[] = [...calls];
-  const { vehicles, vehicleIds } = checkVehicles(fields, reading, places);
+  const { vehicles, vehicleIds } = checkVehicles(
+    fields,
+    reading,
+    places,
+    Boolean(mapUnit && COST_UNITS[mapUnit].seconds),
+  );
   const isGeographic = fields.geographic === true || fields.metric === 'geographic';
   const model = modelOf(calls, vehicles, places, {
     dimensions: reading.dimensions ?? 0,
-    speed:
-      durations === undefined ? speedOf(speed, mapUnit ?? (isGeographic ? 'metres' : undefined), reading) : 1,
+    speed: hasDurations ? 1 : speedOf(speed, mapUnit ?? (isGeographic ? 'metres' : undefined), reading),
     balance: checkBoolean(balance, 'balance'),
   });
   return { fields, calls, stopIds, shipmentIds, vehicles, vehicleIds, places, model };
+}
+
+/** Whether every table that a problem gives has its own travel times. */
+function hasAllDurations(fields: Fields): boolean {
+  const own = fields.matrix === undefined && fields.durations === undefined ? [] : [fields];
+  const tables = [...own, ...Object.values(Object(fields.matrices))];
+  return tables.length > 0 && tables.every((table) => Object(table).durations !== undefined);
 }
 
 /** The calls come after the problem's own, so the vehicles' places move up. */

@@ -67,7 +67,7 @@ export class SmallRounds<Types extends MapTypes> {
       matrix[places * passed[index] + passed[index + 1]] = 'cost' in leg ? leg.cost : Infinity;
     const costs = { places, matrix };
     const newPlan = (): Plan<never> =>
-      new PlanWriter(problem, { ...model, costs }).plan({ exact: true, rounds: [round] });
+      new PlanWriter(problem, { ...model, tables: [{ costs }] }).plan({ exact: true, rounds: [round] });
     onProgress?.(newPlan());
     const plan: Plan<RouteOn<Types>> = newPlan();
     plan.rounds[0].legs = found.legs;
@@ -76,7 +76,7 @@ export class SmallRounds<Types extends MapTypes> {
 
   /** The best order of the stops and its legs. Nothing if it takes a whole table after all. */
   private async order(
-    { stops, fleets: [fleet] }: Omit<TourModel, 'costs'>,
+    { stops, fleets: [fleet] }: Omit<TourModel, 'tables'>,
     places: Float64Array,
   ): Promise<{ order: number[]; legs: RouteOn<Types>[] } | undefined> {
     const { session, version, item } = this;

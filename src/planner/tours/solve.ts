@@ -11,7 +11,7 @@ import { PlanWriter, type Rounds } from './plan.js';
 import { poseDay, poseGiven, type TourRequest } from './pose.js';
 import type { CheckedProblem } from './problem.js';
 import { checkDay, checkReplanning } from './replanning/options.js';
-import { mindsLengths } from './site.js';
+import { mindsLengths } from './sites.js';
 import { SmallRounds } from './small-rounds.js';
 import type { EvaluatedPlan, Plan } from './types.js';
 
@@ -80,34 +80,35 @@ async function solveProblem<Types extends MapTypes>(
   const replanning = checking('invalid-option', 'options', () =>
     checkReplanning(first.problem, limits.fields),
   );
-  if (first.site && !first.site.hasLoosePlaces && !replanning)
-    for (const strategy of strategiesFor(first.site.version)) {
-      const plan = await strategy.solve(first.problem, first.site.written, onProgress);
+  const [site] = first.sites?.all ?? [];
+  if (site && !first.sites?.hasLoosePlaces && !replanning)
+    for (const strategy of strategiesFor(site.version)) {
+      const plan = await strategy.solve(first.problem, site.written, onProgress);
       if (plan) return plan;
     }
-  const { problem, site, model, day } = replanning
+  const { problem, sites, model, day } = replanning
     ? await poseDay(first, replanning, 'skip')
     : { ...first, model: await first.model(), day: undefined };
-  const costs =
-    site && 'matrix' in model.costs
-      ? { ...model.costs, matrix: model.costs.matrix.map(steadied) }
-      : model.costs;
   const rule = {
     iterations,
     deadline: deadline - model.stops / STOPS_PLANNED_PER_MS,
-    leastMs: site ? LEAST_SEARCH_SHARE * limits.timeLimitMs : 0,
+    leastMs: sites ? LEAST_SEARCH_SHARE * limits.timeLimitMs : 0,
   };
-  const writer = new PlanWriter(problem, model, day);
+  const writer = new PlanWriter(problem, model, day, sites?.all);
   const remainder = day?.remainder();
   const whole = (found: Solution): Rounds => (day ? { exact: false, rounds: day.join(found.rounds) } : found);
-  // Lengths that only a listener needs must not steer the search.
-  const { lengths, ...searched } = day?.model ?? model;
+  const tables = model.tables.map(({ costs, durations, lengths }) => ({
+    costs: sites && 'matrix' in costs ? { ...costs, matrix: costs.matrix.map(steadied) } : costs,
+    durations,
+    // Lengths that only a listener needs must not steer the search.
+    lengths: mindsLengths(model) ? lengths : undefined,
+  }));
   const solution = await search(
     request,
-    { model: { ...searched, costs, ...(lengths && mindsLengths(model) && { lengths }) }, remainder, rule },
+    { model: { ...(day?.model ?? model), tables }, remainder, rule },
     onProgress && ((better) => onProgress(writer.plan(whole(better)))),
   );
-  return site ? site.plan(writer, whole(solution)) : writer.plan(whole(solution));
+  return sites ? sites.plan(writer, whole(solution)) : writer.plan(whole(solution));
 }
 
 async function evaluateRounds<Types extends MapTypes>(
@@ -119,10 +120,10 @@ async function evaluateRounds<Types extends MapTypes>(
   const replanning = checking('invalid-option', 'evaluate', () =>
     checkDay(first.problem, rounds, 'rounds', request.limits.fields),
   );
-  const { problem, site, model, day } = await poseDay(first, replanning, 'refuse');
-  const writer = new PlanWriter(problem, model, day);
+  const { problem, sites, model, day } = await poseDay(first, replanning, 'refuse');
+  const writer = new PlanWriter(problem, model, day, sites?.all);
   const solution = { exact: false, rounds: day.rounds };
-  const plan = site ? await site.plan(writer, solution) : writer.plan(solution);
+  const plan = sites ? await sites.plan(writer, solution) : writer.plan(solution);
   return { ...plan, violations: plan.violations ?? writer.violations(day.rounds) };
 }
 

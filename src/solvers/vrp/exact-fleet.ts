@@ -81,10 +81,10 @@ export function* shareOutSparse(
   stops: readonly number[],
   budget: Budget,
 ): Steps<Solution | undefined> {
-  const { model, costs, durations } = objective.rules;
+  const { model, vehicles } = objective.rules;
   if (stops.length > SPARSE.stops || !usesOnly(model, [...FEATURES, 'breaks', 'reload'])) return undefined;
   const isMissing = (from: number, to: number): boolean =>
-    from !== to && costs.between(from, to) + (durations?.between(from, to) ?? 0) === Infinity;
+    from !== to && vehicles.some(({ driving }) => !driving.hasLeg(from, to));
   if (!stops.some((from) => stops.some((to) => isMissing(from, to)))) return undefined;
   let left = uses(model, 'breaks') ? SPARSE.workWithBreaks : SPARSE.work;
   return yield* shareOutExactly(objective, stops, (work) => {
@@ -159,7 +159,9 @@ function* bestRounds(
   isSpent: Meter,
 ): Steps<Share[][] | undefined> {
   const { rules } = objective;
-  const { model, costs } = rules;
+  const { model } = rules;
+  const { driving } = vehicle;
+  const { costs } = driving;
   const hasDominance = usesOnly(model, DOMINANCE_FEATURES);
   const until = withSlack(vehicle.until);
   const room = withSlack(vehicle.capacity[0] ?? Infinity);
@@ -176,7 +178,7 @@ function* bestRounds(
     const { place, service } = vehicle.reload;
     return ways.flatMap((before) => {
       const leg = costs.between(before.stop, place);
-      const leaves = before.leaves + rules.timeOf(before.stop, place, leg) + service;
+      const leaves = before.leaves + driving.timeOf(before.stop, place, leg) + service;
       if (leg + leaves === Infinity || leaves > until) return [before];
       return [before, { stop: place, cost: before.cost + leg, leaves, delivered: 0, before }];
     });
@@ -189,7 +191,7 @@ function* bestRounds(
       const delivered = before.delivered + demand;
       if (delivered > room) continue;
       const leg = costs.between(before.stop, stop);
-      const begins = rules.beginAt(stop, before.leaves + rules.timeOf(before.stop, stop, leg));
+      const begins = rules.beginAt(stop, before.leaves + driving.timeOf(before.stop, stop, leg));
       const leaves = rules.isTimed ? begins + rules.stayAt(vehicle, before.stop, stop) : 0;
       if (leg + begins === Infinity || begins > withSlack(rules.latest[stop]) || leaves > until) continue;
       const label = { stop, cost: before.cost + leg, leaves, delivered, before };

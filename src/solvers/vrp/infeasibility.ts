@@ -1,5 +1,5 @@
-import type { Distances } from '../tsp/distances.js';
 import type { Reason, Rule } from '../types.js';
+import type { Driving } from './evaluator/driving.js';
 import { Round } from './evaluator/round.js';
 import { Rules, type Vehicle } from './evaluator/rules.js';
 import { type TourModel, withSlack } from './model.js';
@@ -9,33 +9,23 @@ import { indexBySkills } from './skill-index.js';
 /** The vehicle that comes furthest down this list gives the reason. */
 const BY_PROGRESS: readonly Reason[] = ['unreachable', 'skills', 'capacity', 'window', 'limit'];
 
-/** Whether a way through other stops may be quicker or shorter than the direct leg. */
-export function mayHaveShortcuts({ model, costs }: Rules): boolean {
-  return !costs.hasNoShortcuts || model.durations !== undefined || model.lengths !== undefined;
-}
-
 /**
  * Gives the reason why no vehicle could serve a stop, if that is so. By `direct` legs, `window` and `limit` say only
  * that none could serve it alone. By the `best` ways, they hold whichever stops it passes.
  */
 export function infeasibilityFinder(
   model: TourModel,
-  distances: Distances,
   legs: 'direct' | 'best',
 ): (stop: number) => Reason | undefined {
-  const rules = new Rules(model, distances);
+  const rules = new Rules(model);
   const round = new Round(rules);
   const ableFor = indexBySkills(rules);
-  const leg = (from: number, to: number): number =>
-    distances.between(from, to) + (rules.durations?.between(from, to) ?? 0);
   const reloads = new Set(model.fleets.flatMap(({ reload }) => reload?.place ?? []));
   const ways = [...new Set([...new Array(model.stops).keys(), ...reloads])];
-  const canGo = reachOf(ways, leg);
-  const canReturn = reachOf(ways, (to, from) => leg(from, to));
-  const mayHaveGaps = distances.table || rules.durations;
-  const shorten = legs === 'best' && mayHaveShortcuts(rules) ? shortenerOf(rules, ways, leg) : undefined;
-  const reaches = ({ start, end }: Vehicle, stops: readonly number[]): boolean =>
-    !mayHaveGaps || stops.every((stop) => canGo(start, stop) && canReturn(end, stop));
+  const reachers = oncePer((driving) => reacherOf(driving, ways));
+  const shorteners = oncePer((driving) => shortenerOf(rules, driving, ways));
+  const reaches = (vehicle: Vehicle, stops: readonly number[]): boolean =>
+    reachers(vehicle.driving)(vehicle, stops);
 
   function reasonAgainst(vehicle: Vehicle, stops: readonly number[]): Reason | undefined {
     if (!reaches(vehicle, stops)) return 'unreachable';
@@ -43,7 +33,9 @@ export function infeasibilityFinder(
     round.become(vehicle);
     round.assign(stops);
     if (round.isLegal) return undefined;
-    const distance = shorten ? shorten(round) : round.distance;
+    const { driving } = vehicle;
+    const distance =
+      legs === 'best' && driving.mayHaveShortcuts ? shorteners(driving)(round) : round.distance;
     if (distance === Infinity) return 'unreachable';
     const broken = new Set<Rule>();
     round.listBreaks(round.toPlanned().stops);
@@ -71,6 +63,25 @@ export function infeasibilityFinder(
   };
 }
 
+function oncePer<Made>(make: (driving: Driving) => Made): (driving: Driving) => Made {
+  const made = new Map<Driving, Made>();
+  return (driving) => {
+    if (!made.has(driving)) made.set(driving, make(driving));
+    return made.get(driving) as Made;
+  };
+}
+
+/** Tells whether a vehicle can get to some stops and from them to its end. */
+function reacherOf(
+  driving: Driving,
+  ways: readonly number[],
+): (vehicle: Vehicle, stops: readonly number[]) => boolean {
+  if (!driving.costs.table && !driving.durations) return () => true;
+  const canGo = reachOf(ways, (from, to) => driving.hasLeg(from, to));
+  const canReturn = reachOf(ways, (to, from) => driving.hasLeg(from, to));
+  return ({ start, end }, stops) => stops.every((stop) => canGo(start, stop) && canReturn(end, stop));
+}
+
 function holds({ dimensions, demands, pickups }: TourModel, { capacity }: Vehicle, job: number): boolean {
   for (let dimension = 0; dimension < dimensions; dimension++) {
     const own = dimensions * job + dimension;
@@ -81,19 +92,18 @@ function holds({ dimensions, demands, pickups }: TourModel, { capacity }: Vehicl
 
 /** Gives each leg of a round the least time of any way, and returns the least distance: `Infinity` if there is no way. */
 function shortenerOf(
-  rules: Rules,
+  { places: count, services, stops }: Rules,
+  driving: Driving,
   ways: readonly number[],
-  leg: (from: number, to: number) => number,
 ): (round: Round) => number {
-  const { costs, lengths = costs, services, stops } = rules;
   const times = new Shortcuts(
-    costs.places,
+    count,
     ways,
-    (from, to) => (leg(from, to) < Infinity ? rules.timeOf(from, to, costs.between(from, to)) : Infinity),
+    (from, to) => driving.timeBetween(from, to),
     (place) => (place < stops ? services[place] : 0),
   );
-  const distances = new Shortcuts(costs.places, ways, (from, to) =>
-    leg(from, to) < Infinity ? lengths.between(from, to) : Infinity,
+  const distances = new Shortcuts(count, ways, (from, to) =>
+    driving.hasLeg(from, to) ? driving.lengthBetween(from, to) : Infinity,
   );
   return (round) => {
     const { places, size, vehicle } = round;
@@ -112,12 +122,12 @@ function shortenerOf(
 /** Searches from an origin only when a direct way is missing, and then only once. */
 function reachOf(
   ways: readonly number[],
-  cost: (from: number, to: number) => number,
+  hasLeg: (from: number, to: number) => boolean,
 ): (origin: number, stop: number) => boolean {
   const known: Set<number>[] = [];
   return (origin, stop) => {
-    if (cost(origin, stop) < Infinity) return true;
-    known[origin] ??= connected(ways, cost, origin);
+    if (hasLeg(origin, stop)) return true;
+    known[origin] ??= connected(ways, hasLeg, origin);
     return known[origin].has(stop);
   };
 }
@@ -125,12 +135,11 @@ function reachOf(
 /** In a given matrix, a stop may be reachable only by way of other places. */
 function connected(
   places: readonly number[],
-  cost: (from: number, to: number) => number,
+  hasLeg: (from: number, to: number) => boolean,
   origin: number,
 ): Set<number> {
   const reached = new Set([origin]);
   let missing = places;
-  for (const from of reached)
-    missing = missing.filter((to) => cost(from, to) === Infinity || !reached.add(to));
+  for (const from of reached) missing = missing.filter((to) => !hasLeg(from, to) || !reached.add(to));
   return reached;
 }

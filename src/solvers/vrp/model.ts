@@ -15,6 +15,10 @@ export interface Fleet {
   readonly capacity: readonly number[];
   readonly from: number;
   readonly until: number;
+  /** Which of the model's tables it travels by. The first by default. */
+  readonly table?: number;
+  /** Divides its travel times. */
+  readonly speedFactor?: number;
   readonly skills?: readonly number[];
   /** Each end of a shipment counts. Breaks and reloads do not. */
   readonly maxStops?: number;
@@ -78,9 +82,19 @@ export interface EarlierPlan {
   readonly changeCost?: number | undefined;
 }
 
+/** The legs between all places, for the vehicles that may use the same ways. */
+export interface Table {
+  readonly costs: CostSource;
+  /** Travel times, in place of cost ÷ speed. */
+  readonly durations?: CostSource;
+  /** What a round's distance, `maxDistance` and `costPerLength` measure, in place of the costs. */
+  readonly lengths?: CostSource;
+}
+
 /** A problem as solvers see it. The stops are the first places, and each end of a shipment is a stop. */
 export interface TourModel {
-  readonly costs: CostSource;
+  /** Costs that come from points are the only table. */
+  readonly tables: readonly Table[];
   readonly stops: number;
   readonly fleets: readonly Fleet[];
   readonly dimensions: number;
@@ -95,10 +109,6 @@ export interface TourModel {
   readonly earliest: Float64Array;
   readonly latest: Float64Array;
   readonly speed: number;
-  /** Travel times, in place of cost ÷ speed. */
-  readonly durations?: CostSource;
-  /** What a round's distance, `maxDistance` and `costPerLength` measure, in place of the costs. */
-  readonly lengths?: CostSource;
   /** What is loaded, laid out like `demands`. */
   readonly pickups?: Float64Array;
   /**
@@ -133,7 +143,7 @@ export function withSlack(limit: number): number {
   return limit + 1e-11 * Math.abs(limit);
 }
 
-export function hasDeadlines({ latest, fleets }: Omit<TourModel, 'costs'>): boolean {
+export function hasDeadlines({ latest, fleets }: Omit<TourModel, 'tables'>): boolean {
   return latest.some(Number.isFinite) || fleets.some(({ until }) => until < Infinity);
 }
 
@@ -141,16 +151,16 @@ export function hasOneVehicle({ fleets }: Pick<TourModel, 'fleets'>): boolean {
   return fleets.length === 1 && fleets[0].count === 1;
 }
 
-type Model = Omit<TourModel, 'costs'>;
+type Model = Omit<TourModel, 'tables'> & Partial<Pick<TourModel, 'tables'>>;
 type OptionalKeys<Type> = { [Key in keyof Type]-?: undefined extends Type[Key] ? Key : never }[keyof Type];
-export type Feature = OptionalKeys<TourModel> | OptionalKeys<Fleet>;
+export type Feature = OptionalKeys<TourModel> | OptionalKeys<Table> | OptionalKeys<Fleet>;
 
 /** Whether a model makes use of each feature. The type asks for a line for every optional field. */
 const USES: Record<Feature, (model: Model) => boolean | undefined> = {
-  durations: ({ durations }) => durations !== undefined,
+  durations: ({ tables }) => tables?.some(({ durations }) => durations),
   setups: ({ setups }) => setups?.some(Boolean),
   addresses: ({ addresses }) => addresses !== undefined,
-  lengths: ({ lengths }) => lengths !== undefined,
+  lengths: ({ tables }) => tables?.some(({ lengths }) => lengths),
   pickups: ({ pickups }) => pickups?.some((amount) => amount > 0),
   partners: ({ partners }) => partners?.some((partner) => partner >= 0),
   windows: ({ windows }) => windows?.some((times) => times !== undefined),
@@ -160,6 +170,8 @@ const USES: Record<Feature, (model: Model) => boolean | undefined> = {
   balance: ({ balance }) => balance,
   aboard: ({ aboard }) => aboard?.some(Boolean),
   earlier: ({ earlier }) => earlier !== undefined,
+  table: ({ fleets }) => fleets.some(({ table }) => table),
+  speedFactor: ({ fleets }) => fleets.some(({ speedFactor = 1 }) => speedFactor !== 1),
   maxStops: ({ fleets }) => fleets.some(({ maxStops }) => Number.isFinite(maxStops)),
   maxDistance: ({ fleets }) => fleets.some(({ maxDistance }) => Number.isFinite(maxDistance)),
   maxDuration: ({ fleets }) => fleets.some(({ maxDuration }) => Number.isFinite(maxDuration)),
@@ -184,6 +196,8 @@ export function usesOnly(model: Model, supported: readonly Feature[]): boolean {
 
 /** With these, the cheapest order of all the stops is still one vehicle's best round. */
 export const ORDER_FEATURES: readonly Feature[] = [
+  'table',
+  'speedFactor',
   'lengths',
   'addresses',
   'setups',

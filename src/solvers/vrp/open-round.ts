@@ -57,7 +57,7 @@ export class OpenRound {
       else shipped[dimension] = Math.max(shipped[dimension], amount);
     }
     for (let position = 0; position < length; position++)
-      rest.maxDistance -= (rules.lengths ?? rules.costs).between(places[position], places[position + 1]);
+      rest.maxDistance -= rest.driving.lengthBetween(places[position], places[position + 1]);
     const { leaves, departure, breaksAhead } = timeline.progressAt(length);
     const hasPickups = trial.size > length;
     rest.start = places[length];

@@ -17,9 +17,11 @@ export function quickPlan(
   stops: readonly number[],
   kept: readonly PlannedRound[],
 ): Solution {
-  const { model, costs: distances } = objective.rules;
-  const { costs, fleets, earliest, latest } = model;
-  const { start } = fleets[0];
+  const { model, vehicles } = objective.rules;
+  const { earliest, latest } = model;
+  const { start, driving } = vehicles[0];
+  const distances = driving.costs;
+  const costs = distances.source;
   const bySpace =
     'points' in costs
       ? fromNearest(distances, start, alongCurve(costs.points, stops))
@@ -54,7 +56,7 @@ function inGroups(outer: Int32Array, inner: Int32Array, size: number, stopCount:
 /** Adds each job to the end of a recent round, or else starts a new one with it. Higher priorities go first. */
 function serveInOrder(objective: Objective, given: Int32Array, kept: readonly PlannedRound[]): Solution {
   const { rules, levels } = objective;
-  const { vehicles, costs } = rules;
+  const { vehicles } = rules;
   const isRanked = levels > 1 || rules.model.prizes;
   const order = isRanked ? sortedBy(given, (stop) => objective.rankOf(stop)) : given;
   const rounds: OpenRound[] = [];
@@ -73,7 +75,7 @@ function serveInOrder(objective: Objective, given: Int32Array, kept: readonly Pl
     let least = Infinity;
     for (; turn < firstTurn + Math.min(idle.length, MOST_TRIES); turn++) {
       const round = idle[turn % idle.length];
-      const leg = costs.between(round.vehicle.start, job);
+      const leg = round.vehicle.driving.costs.between(round.vehicle.start, job);
       if (leg >= least || !round.takes(job, false)) continue;
       chosen = turn % idle.length;
       least = leg;

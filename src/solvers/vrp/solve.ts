@@ -1,13 +1,13 @@
 import { Random } from '../../core/random.js';
 import type { Steps } from '../../core/steps.js';
 import { Budget, type StopRule } from '../budget.js';
-import { Distances } from '../tsp/distances.js';
+import type { Distances } from '../tsp/distances.js';
 import { orderExactly } from '../tsp/held-karp.js';
 import { searchRound } from '../tsp/round-search.js';
 import { gatherAddresses } from './addresses.js';
 import { Rules } from './evaluator/rules.js';
 import { canShareOutExactly, shareOutExactly, shareOutSparse } from './exact-fleet.js';
-import { infeasibilityFinder, mayHaveShortcuts } from './infeasibility.js';
+import { infeasibilityFinder } from './infeasibility.js';
 import {
   hasOneVehicle,
   isBetter,
@@ -33,13 +33,12 @@ const MOST_POSITIONS_AT_ONCE = 1e6;
 /** Chooses the method. It yields better plans as it finds them. */
 export function* solveTour(model: TourModel, rule: StopRule, seed: number): Steps<Solution> {
   const budget = new Budget(rule, model.stops);
-  const distances = new Distances(model.costs);
-  const objective = new Objective(new Rules(model, distances));
-  const reasons = [...new Array(model.stops).keys()].map(infeasibilityFinder(model, distances, 'direct'));
+  const objective = new Objective(new Rules(model));
+  const reasons = [...new Array(model.stops).keys()].map(infeasibilityFinder(model, 'direct'));
   const stops = [...reasons.keys()].filter((stop) => !reasons[stop]);
   // Unless costs are true distances, a detour may be quicker than the direct way. So may a vehicle that is under way.
   const hopeful =
-    !mayHaveShortcuts(objective.rules) && !model.earlier
+    !objective.rules.vehicles.some(({ driving }) => driving.mayHaveShortcuts) && !model.earlier
       ? stops
       : [...reasons.keys()].filter((stop) => [undefined, 'window', 'limit'].includes(reasons[stop]));
   const isQuick = stops.length <= FEW_STOPS && model.fleets.length <= FEW_FLEETS;
@@ -74,7 +73,7 @@ function* search(
   budget: Budget,
   random: Random,
 ): Steps<Solution | undefined> {
-  const { model, costs } = objective.rules;
+  const { model, costs, vehicles } = objective.rules;
   if (stops.length > 0 && isOneRound(model, stops)) {
     const solution = yield* orderOneRound(objective, stops, budget, random);
     // Where no order takes in every stop, the methods below serve as many as they can.
@@ -87,7 +86,7 @@ function* search(
     // Loose windows are the most work for the method below, and the cheapest order of all tends to meet them.
     const solution = ifLegal(
       objective,
-      yield* orderExactly(costs, { ...model.fleets[0], stops: hopeful }),
+      yield* orderExactly(vehicles[0].driving.costs, { ...model.fleets[0], stops: hopeful }),
       true,
     );
     if (solution) return solution;
@@ -97,10 +96,17 @@ function* search(
   if (hopeful.length === 0) return planAtOnce(objective, []);
   const sparse = yield* budget.unlessLate(shareOutSparse(objective, hopeful, budget));
   if (sparse) return sparse;
-  const tabulated = yield* budget.unlessLate(costs.tabulated());
+  const tabulated = yield* budget.unlessLate(tabulate(costs));
   return (
-    tabulated && (yield* searchFleet(new Objective(new Rules(model, tabulated)), hopeful, budget, random))
+    tabulated &&
+    (yield* searchFleet(new Objective(new Rules(model, false, tabulated)), hopeful, budget, random))
   );
+}
+
+function* tabulate(tables: readonly Distances[]): Steps<Distances[]> {
+  const tabulated: Distances[] = [];
+  for (const costs of tables) tabulated.push(yield* costs.tabulated());
+  return tabulated;
 }
 
 /** The plan in which the only vehicle takes the stops in this order. */
@@ -116,11 +122,9 @@ function* orderOneRound(
   budget: Budget,
   random: Random,
 ): Steps<Solution | undefined> {
-  const { costs: distances, model } = objective.rules;
-  const {
-    costs,
-    fleets: [{ start, end }],
-  } = model;
+  const { start, end, driving } = objective.rules.vehicles[0];
+  const distances = driving.costs;
+  const costs = distances.source;
   const exact = stops.length <= MOST_EXACT_STOPS.round;
   const solutionOf = (order: number[] | undefined): Solution | undefined => ifLegal(objective, order, exact);
   if (exact) return solutionOf(yield* orderExactly(distances, { start, end, stops }));

@@ -28,7 +28,7 @@ const isNoDearer = (first, second) => first.cost <= second.cost && first.longest
 function roundsOf(problem, calls, vehicle) {
   const { capacity = Infinity, breaks = [], reload, shift: [from, until] = [0, Infinity] } = vehicle;
   const { maxStops = Infinity, maxDistance = Infinity, maxDuration = Infinity } = vehicle;
-  const travel = travelOf(problem);
+  const travel = travelOf(problem, vehicle);
   const places = [...calls.map(({ at }) => at), vehicle.start, reload?.at ?? null, vehicle.end];
   const legs = places.map((origin) => places.map((to) => (origin === null ? [0, 0] : travel(origin, to))));
   const [START, RELOAD, END] = [calls.length, calls.length + 1, calls.length + 2];

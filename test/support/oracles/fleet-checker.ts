@@ -21,9 +21,14 @@ export function callsOf({ stops = [], shipments = [] }) {
   ].map((call) => ({ ...withWindows(call), key: `${call.kind} ${call.id}` }));
 }
 
-export function travelOf(problem, distance = distanceOf(problem)) {
-  const { durations, speed = 1 } = problem;
-  const time = durations ? distanceOf({ matrix: durations }) : (from, to) => distance(from, to) / speed;
+export function travelOf(problem, { profile = problem.profile, speedFactor = 1 }, given) {
+  const table = problem.matrices?.[profile] ?? problem;
+  const distance = given ?? distanceOf(table);
+  const { durations } = table;
+  const usual = durations
+    ? distanceOf({ matrix: durations })
+    : (from, to) => distance(from, to) / (problem.speed ?? 1);
+  const time = (from, to) => usual(from, to) / speedFactor;
   return (from, to) => (to === null ? [0, 0] : [distance(from, to), time(from, to)]);
 }
 
@@ -151,7 +156,7 @@ export function checkPlan(problem, plan, distance) {
   const served = plan.rounds.flatMap((round) => {
     const vehicle = vehiclesOf(problem).find(({ id }) => id === round.vehicle);
     atMost(plan.rounds.filter((other) => other.vehicle === vehicle.id).length, vehicle.count, 'the vehicles');
-    return checkRound(vehicle, round, known, travelOf(problem, distance));
+    return checkRound(vehicle, round, known, travelOf(problem, vehicle, distance));
   });
   const left = plan.unassigned.flatMap(({ id, kind }) =>
     !kind && known.has(`stop ${id}`) ? `stop ${id}` : [`pickup ${id}`, `delivery ${id}`],

@@ -121,6 +121,20 @@ export const FEATURES = {
     }
     addWindows(random, problem);
   },
+  speedFactor(random, problem) {
+    for (const vehicle of problem.vehicles) vehicle.speedFactor = random.pick([0.25, 0.5, 1]);
+    addWindows(random, problem);
+  },
+  profiles(random, problem) {
+    const { matrix, durations, vehicles } = problem;
+    const table = (gaps) =>
+      matrix.map((row) => row.map(() => (random.fraction() < gaps ? null : random.below(8))));
+    if (vehicles.length === 1) vehicles.push({ ...vehicles[0], id: 'bike', count: 1 });
+    problem.matrices = {
+      bike: { matrix: table(random.pick([0, 0.4])), ...(durations && { durations: table(0) }) },
+    };
+    random.pick(vehicles).profile = 'bike';
+  },
 };
 
 /** The matrix is asymmetric and full of gaps, and detours pay. An end of a shipment counts as a stop. */

@@ -3,7 +3,7 @@ import type { CheckedCall } from './orders.js';
 import { addressOf, type GivenPlace } from './reading.js';
 import type { CheckedVehicle } from './vehicles.js';
 
-type Model = Omit<TourModel, 'costs'>;
+type Model = Omit<TourModel, 'tables'>;
 
 /** What solvers see of checked calls and vehicles. It has only the features that they use. */
 export function modelOf(
@@ -74,7 +74,8 @@ function fleetOf(vehicle: CheckedVehicle, dimensions: number, skills: number[]):
     maxDistance,
     maxDuration,
     fixedCost,
-    costPerDistance,
+    speedFactor: vehicle.speedFactor,
+    costPerDistance: costPerDistance * vehicle.pace,
     costPerLength,
     costPerTime,
     breaks: breaks.map(({ duration, window: [opens, closes] }) => ({ duration, opens, closes })),

@@ -34,8 +34,7 @@ export interface CheckedCall extends GivenPlace {
   readonly transfer?: { readonly fleet: number; readonly goods: number };
   /** Missing for a stop. */
   readonly kind: 'pickup' | 'delivery' | undefined;
-  /** Missing where the problem's holds. */
-  readonly kerbside: boolean | undefined;
+  readonly isKerbside: boolean;
   readonly setup: number;
   readonly service: number;
   /** In order, and apart from each other. */
@@ -98,7 +97,7 @@ function checkCall(reading: Reading, call: Fields, entry: string, id: Id): Check
     field: `${entry}: at`,
     within: within === undefined ? undefined : checkFinite(within, 'within', 0),
     kind: undefined,
-    kerbside: call.kerbside === undefined ? undefined : checkBoolean(call.kerbside, 'kerbside'),
+    isKerbside: checkBoolean(call.kerbside ?? reading.isKerbside, 'kerbside'),
     unloaded: reading.amount(demand, 'demand'),
     loaded: reading.amount(pickup, 'pickup'),
     setup: reading.duration(setup, 'setup'),

@@ -22,6 +22,8 @@ export class Reading {
   /** Whether the plan depends on how long legs take. */
   needsTravelTimes = false;
   hasClockTimes = false;
+  /** The problem's own, for the calls that do not say. */
+  isKerbside = false;
 
   amount(value: unknown, field: string): number[] | undefined {
     if (value === undefined) return undefined;

@@ -1,10 +1,9 @@
 import { checkBoolean, checkFields, checkLimit, checkWhole, type Fields } from '../../../core/checks.js';
 import { conflict, expected, inputError } from '../../../core/errors.js';
 import { type Id, Ids } from '../../../core/ids.js';
-import type { TourVehicle } from '../../../maps/capabilities.js';
-import { checkName } from '../../../maps/profiles.js';
 import { NOWHERE } from '../../../solvers/tsp/distances.js';
 import type { Reload } from '../../../solvers/vrp/model.js';
+import { type Build, checkBuild, checkPositive, SIZES } from './builds.js';
 import {
   addressOf,
   checkCost,
@@ -16,7 +15,6 @@ import {
   type Span,
 } from './reading.js';
 
-const SIZES = ['height', 'width', 'length', 'weight'] as const;
 const VEHICLES: EntryList = {
   field: 'vehicles',
   most: 2000,
@@ -36,8 +34,12 @@ export interface CheckedBreak {
 }
 
 /** Its places are numbers in the problem's list. */
-export interface CheckedVehicle extends Pick<TourVehicle, 'profile' | 'size'> {
+export interface CheckedVehicle extends Build {
+  /** Its name in messages. */
+  readonly entry: string;
   readonly speedFactor: number;
+  /** Multiplies the costs of its legs. Where those are times, a slower vehicle's are higher. */
+  readonly pace: number;
   readonly start: number;
   readonly end: number;
   readonly count: number;
@@ -61,6 +63,7 @@ export function checkVehicles(
   problem: Fields,
   reading: Reading,
   places: GivenPlace[],
+  areCostsTimes: boolean,
 ): { vehicles: CheckedVehicle[]; vehicleIds: Ids } {
   const { depot, vehicles: given = [{ start: depot }] } = problem;
   if (depot !== undefined && problem.vehicles !== undefined) throw conflict('depot', 'vehicles');
@@ -73,9 +76,10 @@ export function checkVehicles(
     return depots.get(key) as number;
   };
   const vehicleIds = new Ids();
-  const vehicles = checkEntries(given, VEHICLES, vehicleIds, (fields, entry) =>
-    checkVehicle(reading, fields, (at, field) => placeOf(at, `${entry}: ${field}`)),
-  );
+  const vehicles = checkEntries(given, VEHICLES, vehicleIds, (fields, entry) => {
+    const vehicle = checkVehicle(reading, fields, (at, field) => placeOf(at, `${entry}: ${field}`));
+    return { ...vehicle, entry, pace: areCostsTimes ? 1 / vehicle.speedFactor : 1 };
+  });
   if (vehicles.length === 0) throw inputError('vehicles: expected at least one');
   return { vehicles, vehicleIds };
 }
@@ -84,7 +88,7 @@ function checkVehicle(
   reading: Reading,
   fields: Fields,
   placeOf: (at: unknown, field: string) => number,
-): CheckedVehicle {
+): Omit<CheckedVehicle, 'entry' | 'pace'> {
   const { start, end = start, count = 1, breaks = [] } = fields;
   const { maxStops = Infinity, maxDistance = Infinity, maxDuration = Infinity } = fields;
   const { fixedCost = 0, costPerDistance = 1, costPerLength = 0, costPerTime = 0 } = fields;
@@ -113,20 +117,6 @@ function checkVehicle(
       service: reading.duration(reload.service ?? 0, 'reload: service'),
       last: checkBoolean(reload.last ?? false, 'reload: last'),
     },
-  };
-}
-
-function checkPositive(value: unknown, field: string): number {
-  if (typeof value === 'number' && value >= 1e-6 && value <= 1e6) return value;
-  throw expected(field, 'a number from 0.000001 to 1000000', value);
-}
-
-/** What a vehicle says of the ways that it may use. */
-export function checkBuild(fields: Fields): Pick<TourVehicle, 'profile' | 'size'> {
-  const given = SIZES.filter((name) => fields[name] !== undefined);
-  return {
-    profile: fields.profile === undefined ? undefined : checkName(fields.profile, 'profile'),
-    size: Object.fromEntries(given.map((name) => [name, checkPositive(fields[name], name)])),
   };
 }
 

@@ -103,7 +103,7 @@ export class BegunRound {
       ...stops.flatMap((stop) => (stop < RELOAD ? [] : clock.placeOf(stop))),
       start,
     ];
-    const lengths = places.slice(1).map((to, leg) => (rules.lengths ?? rules.costs).between(places[leg], to));
+    const lengths = places.slice(1).map((to, leg) => clock.driving.lengthBetween(places[leg], to));
     return {
       ...fleet,
       count: 1,

@@ -1,4 +1,3 @@
-import { Distances } from '../../../solvers/tsp/distances.js';
 import { Rules } from '../../../solvers/vrp/evaluator/rules.js';
 import { schedulerFor } from '../../../solvers/vrp/evaluator/schedule.js';
 import type { Fleet, PlannedRound, TourModel } from '../../../solvers/vrp/model.js';
@@ -15,8 +14,8 @@ export interface DayRound extends PlannedRound {
 }
 
 export function timeRounds(model: TourModel, rounds: readonly ReadRound[]): TimedRound[] {
-  const rules = new Rules(model, new Distances(model.costs));
-  const schedule = schedulerFor(model, rules.costs);
+  const rules = new Rules(model);
+  const schedule = schedulerFor(model);
   return rounds.map((round) => withTimes(round, new Clock(rules, round.fleet), schedule));
 }
 
@@ -47,7 +46,7 @@ export class Day {
     { now, stopped, changeCost }: Replanning,
     mayChange: boolean,
   ) {
-    const rules = new Rules(model, new Distances(model.costs));
+    const rules = new Rules(model);
     const fleets: Fleet[] = model.fleets.map((fleet, index) => ({
       ...fleet,
       from: Math.max(fleet.from, now),

@@ -1,5 +1,6 @@
 // The times of a given round: those that it states, and the others worked out from them.
 import { NOWHERE } from '../../../solvers/tsp/distances.js';
+import type { Driving } from '../../../solvers/vrp/evaluator/driving.js';
 import type { Rules } from '../../../solvers/vrp/evaluator/rules.js';
 import type { Scheduler } from '../../../solvers/vrp/evaluator/schedule.js';
 import { breakMark, type Fleet, RELOAD, withSlack } from '../../../solvers/vrp/model.js';
@@ -26,11 +27,13 @@ const UNKNOWN: Times = { arrival: Infinity, begins: Infinity, departure: Infinit
 /** Works out the times of one fleet's visits. */
 export class Clock {
   readonly fleet: Fleet;
+  readonly driving: Driving;
   private readonly rules: Rules;
 
   constructor(rules: Rules, fleet: number) {
     this.rules = rules;
     this.fleet = rules.model.fleets[fleet];
+    this.driving = rules.vehicles[fleet].driving;
   }
 
   placeOf(stop: number): number {
@@ -39,10 +42,9 @@ export class Clock {
 
   /** The arrival after a leg that has these breaks on it. */
   arrival(from: number, leaves: number, to: number, breaks: readonly Times[]): number {
-    const cost = this.rules.costs.between(from, to);
     return breaks.reduce(
       (arrival, { begins, departure }) => Math.max(arrival, begins) + departure - begins,
-      leaves + (cost < Infinity ? this.rules.timeOf(from, to, cost) : Infinity),
+      leaves + this.driving.timeBetween(from, to),
     );
   }
 

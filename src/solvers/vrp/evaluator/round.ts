@@ -59,7 +59,7 @@ export class Round extends Sequence {
       }
     }
     this.travel = travel;
-    this.distance = rules.lengths ? this.measure() : travel;
+    this.distance = vehicle.driving.lengths ? this.measure() : travel;
     this.served = size;
     this.firstReload = size + 1;
     this.lastReload = 0;
@@ -139,11 +139,11 @@ export class Round extends Sequence {
   }
 
   private measure(): number {
-    const { rules, places, legs, size } = this;
+    const { vehicle, places, legs, size } = this;
     let distance = 0;
     for (let position = 0; position <= size && this.isUsed; position++)
       if (legs[position] < Infinity)
-        distance += rules.lengths?.between(places[position], places[position + 1]) ?? 0;
+        distance += vehicle.driving.lengthBetween(places[position], places[position + 1]);
     return distance;
   }
 

@@ -1,5 +1,6 @@
 import { Distances } from '../../tsp/distances.js';
 import { ABOARD, type Fleet, hasDeadlines, type TourModel, uses, withSlack } from '../model.js';
+import { Driving } from './driving.js';
 
 /** Turning to a round takes about as long as looking at so many of its positions. */
 export const WORK_PER_ROUND = 8;
@@ -7,18 +8,19 @@ export const WORK_PER_ROUND = 8;
 /** A fleet with its defaults filled in. */
 export interface Vehicle extends Required<Omit<Fleet, 'skills' | 'reload' | 'underWay'>> {
   readonly fleet: number;
+  readonly driving: Driving;
   /** A bit for each skill that it has. */
   readonly skills: Int32Array;
   readonly reload: Fleet['reload'];
   readonly underWay: Fleet['underWay'];
 }
 
-/** What the evaluator knows of single stops and legs, and which sums a problem needs at all. */
+/** What the evaluator knows of single stops, and which sums a problem needs at all. */
 export class Rules {
   readonly model: TourModel;
-  readonly costs: Distances;
-  readonly durations: Distances | undefined;
-  readonly lengths: Distances | undefined;
+  /** Each table's. A vehicle's own are in its `driving`. */
+  readonly costs: readonly Distances[];
+  readonly places: number;
   readonly vehicles: readonly Vehicle[];
   readonly stops: number;
   /** These three also have entries for the places of reloads. */
@@ -37,20 +39,24 @@ export class Rules {
   readonly hasPlainLoads: boolean;
   /** How many positions have been looked at: a measure of work that is the same on every machine. */
   work = 0;
-  private readonly speed: number;
+  /** By table and speed factor. */
+  private readonly drivings: Map<number, Driving>[] = [];
   private readonly skills: TourModel['skills'];
 
   /** With `isThorough`, rounds work out their times and loads even where no rule asks for them. */
-  constructor(model: TourModel, costs: Distances, isThorough = false) {
+  constructor(
+    model: TourModel,
+    isThorough = false,
+    costs: readonly Distances[] = model.tables.map((table) => new Distances(table.costs)),
+  ) {
     this.model = model;
     this.costs = costs;
-    this.durations = model.durations && new Distances(model.durations);
-    this.lengths = model.lengths && new Distances(model.lengths);
-    this.vehicles = model.fleets.map(vehicleOf);
+    this.places = costs[0].places;
+    this.vehicles = model.fleets.map((given, fleet) => this.vehicleOf(given, fleet));
     this.stops = model.stops;
     const padded = (values: Float64Array, filling: number): Float64Array => {
       if (!uses(model, 'reload')) return values;
-      const all = new Float64Array(costs.places).fill(filling);
+      const all = new Float64Array(this.places).fill(filling);
       all.set(values);
       return all;
     };
@@ -58,7 +64,6 @@ export class Rules {
     this.latest = padded(model.latest, Infinity);
     this.services = padded(model.services, 0);
     this.setups = uses(model, 'setups') ? model.setups : undefined;
-    this.speed = model.speed;
     this.windows = uses(model, 'windows') ? model.windows : undefined;
     this.partners = uses(model, 'partners') ? model.partners : undefined;
     this.aboard = uses(model, 'aboard') ? model.aboard : undefined;
@@ -70,6 +75,41 @@ export class Rules {
     for (const [index, { stops }] of model.earlier?.rounds.entries() ?? [])
       for (const stop of stops)
         if (this.homes && stop >= 0 && this.jobOf(stop) === stop) this.homes[stop] = index;
+  }
+
+  /** The fleet need not be one of the model's. */
+  vehicleOf(given: Fleet, fleet: number): Vehicle {
+    const { table = 0, speedFactor = 1 } = given;
+    const { tables, speed } = this.model;
+    this.drivings[table] ??= new Map();
+    const driving =
+      this.drivings[table].get(speedFactor) ??
+      new Driving(tables[table], this.costs[table], speed, speedFactor);
+    this.drivings[table].set(speedFactor, driving);
+    return {
+      fleet,
+      start: given.start,
+      end: given.end,
+      count: given.count,
+      capacity: given.capacity,
+      from: given.from,
+      until: given.until,
+      skills: bitsOf(given.skills ?? []),
+      maxStops: given.maxStops ?? Infinity,
+      maxDistance: given.maxDistance ?? Infinity,
+      maxDuration: given.maxDuration ?? Infinity,
+      fixedCost: given.fixedCost ?? 0,
+      costPerDistance: given.costPerDistance ?? 1,
+      costPerLength: given.costPerLength ?? 0,
+      costPerTime: given.costPerTime ?? 0,
+      breaks: given.breaks ?? [],
+      reload: given.reload,
+      stowed: given.stowed ?? [],
+      underWay: given.underWay,
+      speedFactor,
+      table,
+      driving,
+    };
   }
 
   /** The other end of a stop's shipment, or -1. */
@@ -115,17 +155,6 @@ export class Rules {
     return lacking;
   }
 
-  /** How long a leg of this cost takes. */
-  timeOf(from: number, to: number, cost: number): number {
-    return this.durations ? this.durations.between(from, to) : cost / this.speed;
-  }
-
-  /** `Infinity` for a leg that does not exist. */
-  timeBetween(from: number, to: number): number {
-    const cost = this.costs.between(from, to);
-    return cost < Infinity ? this.timeOf(from, to, cost) : Infinity;
-  }
-
   /** How long a vehicle that comes from another place stays at a stop or a reload, once it has begun. */
   stayAt({ reload }: Pick<Fleet, 'reload'>, from: number, place: number): number {
     if (place >= this.stops) return reload ? reload.service : 0;
@@ -136,8 +165,8 @@ export class Rules {
   }
 
   /** What a vehicle pays for the length of a leg. */
-  lengthPrice({ costPerLength }: Vehicle, from: number, to: number): number {
-    return costPerLength === 0 ? 0 : costPerLength * (this.lengths ?? this.costs).between(from, to);
+  lengthPrice({ costPerLength, driving }: Vehicle, from: number, to: number): number {
+    return costPerLength === 0 ? 0 : costPerLength * driving.lengthBetween(from, to);
   }
 
   /** When service begins after an arrival. It is past `latest` if every window has closed. */
@@ -167,7 +196,7 @@ export class Rules {
 }
 
 export function hasAmount(
-  model: Omit<TourModel, 'costs'>,
+  model: Omit<TourModel, 'tables'>,
   side: 'demands' | 'pickups',
   stop: number,
 ): boolean {
@@ -175,30 +204,6 @@ export function hasAmount(
   for (let dimension = 0; amounts && dimension < dimensions; dimension++)
     if (amounts[dimensions * stop + dimension] > 0) return true;
   return false;
-}
-
-export function vehicleOf(given: Fleet, fleet: number): Vehicle {
-  return {
-    fleet,
-    start: given.start,
-    end: given.end,
-    count: given.count,
-    capacity: given.capacity,
-    from: given.from,
-    until: given.until,
-    skills: bitsOf(given.skills ?? []),
-    maxStops: given.maxStops ?? Infinity,
-    maxDistance: given.maxDistance ?? Infinity,
-    maxDuration: given.maxDuration ?? Infinity,
-    fixedCost: given.fixedCost ?? 0,
-    costPerDistance: given.costPerDistance ?? 1,
-    costPerLength: given.costPerLength ?? 0,
-    costPerTime: given.costPerTime ?? 0,
-    breaks: given.breaks ?? [],
-    reload: given.reload,
-    stowed: given.stowed ?? [],
-    underWay: given.underWay,
-  };
 }
 
 function bitsOf(numbers: readonly number[]): Int32Array {

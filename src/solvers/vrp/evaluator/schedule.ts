@@ -1,8 +1,7 @@
-import type { Distances } from '../../tsp/distances.js';
 import type { Rule } from '../../types.js';
 import type { Fleet, TourModel } from '../model.js';
 import { Round } from './round.js';
-import { Rules, vehicleOf } from './rules.js';
+import { Rules } from './rules.js';
 
 export interface ScheduledVisit {
   /** A stop, `RELOAD` or the mark of a break. */
@@ -38,10 +37,9 @@ export interface Schedule {
 /** Schedules visits just as they are given, legal or not. The fleet need not be one of the model's. */
 export type Scheduler = (fleet: Fleet, stops: readonly number[]) => Schedule;
 
-/** `distances` are the model's costs. */
-export function schedulerFor(model: TourModel, distances: Distances): Scheduler {
+export function schedulerFor(model: TourModel): Scheduler {
   const { dimensions } = model;
-  const round = new Round(new Rules(model, distances, true));
+  const round = new Round(new Rules(model, true));
   function loadAt(position: number): number[] {
     const load: number[] = [];
     for (let dimension = 0; dimension < dimensions; dimension++)
@@ -51,7 +49,7 @@ export function schedulerFor(model: TourModel, distances: Distances): Scheduler 
   return (fleet, stops) => {
     const visits: ScheduledVisit[] = [];
     const violations = brokenShipments(round.rules, stops);
-    round.become(vehicleOf(fleet, -1));
+    round.become(round.rules.vehicleOf(fleet, -1));
     round.listBreaks(stops);
     round.setVisits(stops);
     round.judge({

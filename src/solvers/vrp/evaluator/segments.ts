@@ -78,7 +78,7 @@ export class Segments {
     let leavesBy = Infinity;
     for (let index = 0; index < count; index++) {
       const visit = visits[index];
-      const drive = rules.timeBetween(place, visit);
+      const drive = vehicle.driving.timeBetween(place, visit);
       const stay = rules.stayAt(vehicle, place, visit);
       time = rules.beginInTime(visit, time + drive) + stay;
       leavesBy = Math.min(leavesBy, rules.latest[visit] - added - drive);
@@ -93,7 +93,7 @@ export class Segments {
       rules.setups && position < size
         ? rules.stayAt(vehicle, place, next) - sequence.stayAt(position + 1)
         : 0;
-    const onward = rules.timeBetween(place, next) + setup;
+    const onward = vehicle.driving.timeBetween(place, next) + setup;
     const deadline = timeline.deadlines[position + 1];
     if (time + onward === Infinity || time + onward > withSlack(deadline)) return Infinity;
     rests?.drive(onward);
@@ -108,7 +108,7 @@ export class Segments {
       : Math.min(this.departsBy[position], Math.min(leavesBy, deadline - added) - this.worked[position]);
     const duration = Math.max(this.worked[position] + added + rest + this.rested, finish - departure);
     // Waiting may hide a break from these sums, and a visit more seldom shortens a round.
-    return rests && rules.costs.hasNoShortcuts
+    return rests && vehicle.driving.costs.hasNoShortcuts
       ? Math.max(duration, timeline.finish - timeline.departure)
       : duration;
   }

@@ -66,6 +66,16 @@ export class Sequence {
     return this.rules.stayAt(this.vehicle, this.places[position - 1], this.places[position]);
   }
 
+  /** What its legs from a position on, but for the last, would cost another vehicle more. */
+  extraFor({ driving: { costs } }: Vehicle, first: number): number {
+    if (costs === this.vehicle.driving.costs) return 0;
+    const { places, legs, size } = this;
+    let extra = 0;
+    for (let position = first; position < size; position++)
+      extra += costs.between(places[position], places[position + 1]) - legs[position];
+    return extra;
+  }
+
   /** The visits from `first` to `last`. */
   slice(first = 1, last = this.size): number[] {
     const stops: number[] = [];
@@ -137,8 +147,9 @@ export class Sequence {
 
   private link(position: number): void {
     const { rules, places } = this;
-    const cost = rules.costs.between(places[position], places[position + 1]);
-    const time = rules.isTimed ? rules.timeOf(places[position], places[position + 1], cost) : 0;
+    const { driving } = this.vehicle;
+    const cost = driving.costs.between(places[position], places[position + 1]);
+    const time = rules.isTimed ? driving.timeOf(places[position], places[position + 1], cost) : 0;
     const exists = cost + time < Infinity;
     this.legs[position] = exists ? cost : Infinity;
     this.times[position] = exists ? time : 0;

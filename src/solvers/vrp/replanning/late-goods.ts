@@ -25,8 +25,8 @@ export function* orderLateGoods(
   owed: readonly number[],
   rule: StopRule,
 ): Steps<{ stops: readonly number[]; isLegal: boolean }> {
-  const distances = new Distances(model.costs);
   const vehicle = model.fleets[round.fleet];
+  const distances = new Distances(model.tables[vehicle.table ?? 0].costs);
   const unlimited: Fleet = {
     ...vehicle,
     end: distances.between(vehicle.start, vehicle.end) < Infinity ? vehicle.end : NOWHERE,
@@ -59,10 +59,10 @@ export function* orderLateGoods(
   if (missingFrom(withinLimits).length <= missingFrom(stops).length) stops = withinLimits;
 
   for (const [stop, deadline] of late) setDeadline(model, stop, deadline);
-  for (const { stop, arrival, wait } of schedulerFor(model, distances)(vehicle, stops).visits)
+  for (const { stop, arrival, wait } of schedulerFor(model)(vehicle, stops).visits)
     if (late.has(stop)) setDeadline(model, stop, Math.max(model.latest[stop], arrival + wait));
   model.fleets[round.fleet] = withStowed(model, vehicle, missingFrom(stops));
-  const { isLegal } = new Objective(new Rules(model, distances)).judge({ fleet: round.fleet, stops });
+  const { isLegal } = new Objective(new Rules(model)).judge({ fleet: round.fleet, stops });
   return { stops, isLegal };
 }
 

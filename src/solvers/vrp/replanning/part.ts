@@ -35,8 +35,7 @@ export function* mapSolutions(
 }
 
 function modelOf(model: TourModel, { stops, fleets, rounds, changeCost }: Part): TourModel {
-  const { dimensions, durations, lengths, pickups, partners, windows, skills, priorities, prizes, aboard } =
-    model;
+  const { dimensions, pickups, partners, windows, skills, priorities, prizes, aboard } = model;
   const numbers = new Int32Array(model.stops).fill(-1);
   for (const [number, stop] of stops.entries()) numbers[stop] = number;
   const depots = new Map<number, number>();
@@ -59,9 +58,11 @@ function modelOf(model: TourModel, { stops, fleets, rounds, changeCost }: Part):
     ...model,
     stops: stops.length,
     fleets: ownFleets,
-    costs: costsBetween(model.costs, places),
-    durations: durations && costsBetween(durations, places),
-    lengths: lengths && costsBetween(lengths, places),
+    tables: model.tables.map(({ costs, durations, lengths }) => ({
+      costs: costsBetween(costs, places),
+      durations: durations && costsBetween(durations, places),
+      lengths: lengths && costsBetween(lengths, places),
+    })),
     demands: select(model.demands, stops, dimensions),
     pickups: pickups && select(pickups, stops, dimensions),
     services: column(model.services),

@@ -1,6 +1,5 @@
 import type { Steps } from '../../../core/steps.js';
 import type { StopRule } from '../../budget.js';
-import { Distances } from '../../tsp/distances.js';
 import { Rules } from '../evaluator/rules.js';
 import {
   ABOARD,
@@ -31,7 +30,7 @@ export function* replan(
   seed: number,
 ): Steps<Solution> {
   const model = withGoodsAboard(given, remainder);
-  const objective = new Objective(new Rules(model, new Distances(model.costs)));
+  const objective = new Objective(new Rules(model));
   const halfway = { iterations: Infinity, deadline: (Date.now() + rule.deadline) / 2 };
   const [rounds, settled]: PlannedRound[][] = [[], []];
   for (const [earlier, { fleet, stops }] of remainder.rounds.entries()) {

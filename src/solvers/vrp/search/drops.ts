@@ -34,7 +34,9 @@ export function dropUnprofitable(plan: FleetPlan, round: Round): void {
     if (position > round.size || places[position] >= rules.stops || rules.partnerOf(places[position]) >= 0)
       continue;
     const saving =
-      legs[position - 1] + legs[position] - rules.costs.between(places[position - 1], places[position + 1]);
+      legs[position - 1] +
+      legs[position] -
+      round.vehicle.driving.costs.between(places[position - 1], places[position + 1]);
     const forLength =
       round.lengthPriceAt(position - 1) +
       round.lengthPriceAt(position) -

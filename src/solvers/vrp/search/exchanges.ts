@@ -16,15 +16,15 @@ export function swapVehicles(plan: FleetPlan, first: Round, second: Round): bool
     [second, firstStops],
   ] as const) {
     plan.assign(round, stops);
-    if (isRotated) rotate(plan, round);
+    if (isRotated) rotate(round);
   }
   return true;
 }
 
 /** A round from another depot may better begin at another of its stops. */
-function rotate(plan: FleetPlan, round: Round): void {
+function rotate(round: Round): void {
   const { places, legs, size, vehicle } = round;
-  const { costs } = plan.rules;
+  const { costs } = vehicle.driving;
   let least = legs[0] + legs[size] - costs.between(places[size], places[1]);
   let cut = 0;
   for (let position = 1; position < size; position++) {
@@ -51,7 +51,8 @@ export function refit(plan: FleetPlan, round: Round): void {
     const { start, end, capacity } = kind.vehicle;
     if (kind.vehicle === vehicle || start !== vehicle.start || end !== vehicle.end) continue;
     const overload = cargo.overloadIn(capacity);
-    const estimate = round.costFor(kind.vehicle) + (overload > 0 ? prices.overload * overload : 0);
+    const extra = kind.vehicle.costPerDistance * round.extraFor(kind.vehicle, 0);
+    const estimate = round.costFor(kind.vehicle) + extra + (overload > 0 ? prices.overload * overload : 0);
     const idle = estimate < least ? vehicles.idle(kind) : undefined;
     if (!idle) continue;
     least = estimate;
@@ -99,22 +100,27 @@ export function swapTails(
 /** The travel that one round's head and another's tail add, less the head's leg that is cut. `Infinity` if it is late. */
 function joinCost(head: Round, cut: number, tail: Round, tailCut: number): number {
   const { rules, vehicle } = head;
+  const { driving } = vehicle;
   const hasTail = tailCut < tail.size;
   const from = head.places[cut];
   const to = hasTail ? tail.places[tailCut + 1] : vehicle.end;
   const leg =
-    cut > 0 || hasTail || (vehicle.underWay && !vehicle.underWay.finish) ? rules.costs.between(from, to) : 0;
+    cut > 0 || hasTail || (vehicle.underWay && !vehicle.underWay.finish)
+      ? driving.costs.between(from, to)
+      : 0;
   const deadline = rules.isTimed && hasTail ? tail.timeline.deadlines[tailCut + 1] : Infinity;
-  if (deadline < Infinity && head.timeline.leaves[cut] + rules.timeOf(from, to, leg) > withSlack(deadline))
+  if (deadline < Infinity && head.timeline.leaves[cut] + driving.timeOf(from, to, leg) > withSlack(deadline))
     return Infinity;
   const [{ rests }, { rests: otherRests }] = [head.timeline, tail.timeline];
   if (rests && otherRests && hasTail) {
     rests.leave(cut);
-    rests.drive(rules.timeOf(from, to, leg));
+    rests.drive(driving.timeOf(from, to, leg));
     if (!rests.joins(otherRests, tailCut + 1)) return Infinity;
   }
-  const home = hasTail ? rules.costs.between(tail.places[tail.size], vehicle.end) - tail.legs[tail.size] : 0;
-  return leg + home - head.legs[cut];
+  const home = hasTail
+    ? driving.costs.between(tail.places[tail.size], vehicle.end) - tail.legs[tail.size]
+    : 0;
+  return leg + tail.extraFor(vehicle, tailCut + 1) + home - head.legs[cut];
 }
 
 /** Drops the reloads that a round is no worse without. */

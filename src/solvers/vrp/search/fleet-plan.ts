@@ -57,7 +57,7 @@ export class FleetPlan {
     this.positionOf = new Int32Array(rules.stops);
     this.slots = new Int32Array(rules.stops);
     this.handledIn = new Int32Array(rules.stops);
-    this.isLeaving = new Uint8Array(rules.costs.places);
+    this.isLeaving = new Uint8Array(rules.places);
     this.tally = new Int32Array(objective.levels);
   }
 

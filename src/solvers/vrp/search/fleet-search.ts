@@ -116,7 +116,9 @@ class FleetSearch {
     const running = sum(
       ({ vehicle, travel, distance }) =>
         distance * vehicle.costPerLength +
-        travel * (vehicle.costPerDistance + (model.durations ? 0 : vehicle.costPerTime / model.speed)),
+        travel *
+          (vehicle.costPerDistance +
+            (vehicle.driving.durations ? 0 : vehicle.costPerTime / vehicle.driving.speed)),
     );
     const rate = travel > 0 ? (running || sum(({ cost, vehicle }) => cost - vehicle.fixedCost)) / travel : 1;
     step.usualPrice = rate * this.neighbourhood.usualCost || 1;

@@ -75,7 +75,9 @@ export class Insertion {
   private tryStop(round: Round, base: number): void {
     const { rules, isSymmetric } = this;
     const { job: stop, best } = this.choice;
-    const { costs, isTimed } = rules;
+    const { isTimed } = rules;
+    const { driving } = round.vehicle;
+    const { costs } = driving;
     const { places, legs } = round;
     const { leaves, deadlines } = round.timeline;
     const { costPerDistance: rate, costPerLength } = round.vehicle;
@@ -97,9 +99,9 @@ export class Insertion {
       if (price < best.price) {
         // Most cheap positions are late, and this tells without the rest of the rules.
         const leavesStop = isTimed
-          ? this.leaving(stop, leaves[position] + rules.timeOf(places[position], stop, into))
+          ? this.leaving(stop, leaves[position] + driving.timeOf(places[position], stop, into))
           : 0;
-        if (!isTimed || leavesStop + rules.timeOf(stop, next, onward) <= dueBy(deadlines[position + 1]))
+        if (!isTimed || leavesStop + driving.timeOf(stop, next, onward) <= dueBy(deadlines[position + 1]))
           this.tryInARow(round, position, price, detour, 'none');
       }
       into = isSymmetric ? onward : costs.between(next, stop);
@@ -117,15 +119,16 @@ export class Insertion {
     const { rules, prices, choice, visits } = this;
     const { job, delivery } = choice;
     const { vehicle, cargo, timeline } = round;
-    if (vehicle.costPerTime > 0 && rules.costs.hasNoShortcuts) {
+    const { driving } = vehicle;
+    if (vehicle.costPerTime > 0 && driving.costs.hasNoShortcuts) {
       const stays = rules.services[job] + (reloading === 'none' ? 0 : (vehicle.reload?.service ?? 0));
-      const longer = timeline.segments.busy + detour / rules.model.speed + stays - round.duration;
+      const longer = timeline.segments.busy + detour / driving.speed + stays - round.duration;
       if (bound + vehicle.costPerTime * longer >= choice.best.price) return;
     }
     if (!rules.hasPlainLoads && !cargo.fits(position, job, reloading)) return;
-    if (!rules.lengths && round.travel + detour > withSlack(vehicle.maxDistance)) return;
+    if (!driving.lengths && round.travel + detour > withSlack(vehicle.maxDistance)) return;
     let price = bound;
-    let isEstimate = rules.lengths !== undefined && vehicle.maxDistance < Infinity;
+    let isEstimate = driving.lengths !== undefined && vehicle.maxDistance < Infinity;
     if (vehicle.reload) isEstimate ||= this.upsetsReloads(round, position, reloading);
     if (rules.isTimed) {
       let count = 0;
@@ -162,7 +165,9 @@ export class Insertion {
   private tryShipment(round: Round, base: number): void {
     const { rules, choice } = this;
     const { job: pickup, delivery, best } = choice;
-    const { costs, isTimed } = rules;
+    const { isTimed } = rules;
+    const { driving } = round.vehicle;
+    const { costs } = driving;
     const { places, legs, times, size, vehicle, cargo, timeline } = round;
     const { leaves, deadlines } = timeline;
     const rate = vehicle.costPerDistance;
@@ -181,7 +186,7 @@ export class Insertion {
       if (isTimed && deadlines[first + 1] < ready) continue;
       const into = costs.between(places[first], pickup);
       let time = isTimed
-        ? this.leaving(pickup, leaves[first] + rules.timeOf(places[first], pickup, into))
+        ? this.leaving(pickup, leaves[first] + driving.timeOf(places[first], pickup, into))
         : 0;
       let place = pickup;
       // The price of all but the leg after `place`, which is still to be chosen.
@@ -199,8 +204,8 @@ export class Insertion {
         rules.work++;
         if (whole < best.price) {
           const arrival =
-            this.leaving(delivery, time + rules.timeOf(place, delivery, there)) +
-            rules.timeOf(delivery, next, onward);
+            this.leaving(delivery, time + driving.timeOf(place, delivery, there)) +
+            driving.timeOf(delivery, next, onward);
           if (!isTimed || arrival <= dueBy(deadlines[second + 1])) {
             if (isEstimate) choice.propose(round, whole, first, second, 'none');
             else choice.offer(round, whole, first, second, 'none');
@@ -211,7 +216,7 @@ export class Insertion {
         price += rate * leg + rules.lengthPrice(vehicle, place, next);
         if (price >= best.price) break;
         if (isTimed) {
-          time += second === first ? rules.timeOf(pickup, next, leg) : times[second];
+          time += second === first ? driving.timeOf(pickup, next, leg) : times[second];
           if (time > dueBy(deadlines[second + 1])) break;
           time = rules.beginAt(next, time) + rules.stayAt(vehicle, place, next);
           if (time > withSlack(rules.latest[delivery])) break;
@@ -226,7 +231,9 @@ export class Insertion {
   private tryReloads(round: Round, base: number, depot: number): void {
     const { rules } = this;
     const { job, delivery, best } = this.choice;
-    const { costs, isTimed } = rules;
+    const { isTimed } = rules;
+    const { driving } = round.vehicle;
+    const { costs } = driving;
     const { places, legs } = round;
     const { leaves, deadlines } = round.timeline;
     const { costPerDistance: rate, costPerLength } = round.vehicle;

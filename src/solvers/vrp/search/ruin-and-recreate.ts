@@ -46,7 +46,7 @@ export class RuinAndRecreate {
       this.isFew || plan.vehicles.kinds.length > 1 || plan.rules.isTimed ? 1 : SEARCH.plainBoldness;
     this.hasPrizes = uses(model, 'prizes');
     this.hasReloads = uses(model, 'reload');
-    this.hasShortcuts = !('points' in model.costs) || uses(model, 'durations');
+    this.hasShortcuts = !('points' in model.tables[0].costs) || uses(model, 'durations');
     this.farthestFirst = fromStart.map((cost) => -cost);
     this.urgentFirst = plan.objective.levelOf.map((_, stop) => plan.objective.rankOf(stop));
     const heaviestFirst = fromStart.map((_, stop) =>

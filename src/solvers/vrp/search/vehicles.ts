@@ -26,17 +26,17 @@ export class Vehicles {
     const kinds = new Map<string, Kind>();
     const kindOf = rules.vehicles.map((vehicle) => {
       if (vehicle.underWay && vehicle.underWay.finish === undefined) return undefined;
-      const key = JSON.stringify({ ...vehicle, fleet: 0, count: 0, skills: [...vehicle.skills] });
+      const key = JSON.stringify({ ...vehicle, driving: 0, fleet: 0, count: 0, skills: [...vehicle.skills] });
       const kind = kinds.get(key) ?? { vehicle, fleets: [], rounds: [], spare: undefined };
       kinds.set(key, kind);
       kind.fleets.push(vehicle.fleet);
       return kind;
     });
     // The order in which vehicles are listed also numbers their places, and neither should steer a search.
-    const rankOf = ({ vehicle: { start, end, skills: _, reload, ...rest } }: Kind): string =>
+    const rankOf = ({ vehicle: { start, end, skills: _, reload, driving, ...rest } }: Kind): string =>
       JSON.stringify([
-        rules.costs.between(start, 0),
-        rules.costs.between(0, end),
+        driving.costs.between(start, 0),
+        driving.costs.between(0, end),
         { ...rest, fleet: 0, count: 0 },
         rules.model.fleets[rest.fleet].skills?.length ?? 0,
         reload?.service,
