@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 
 import { Command, CommanderError } from 'commander';
-import { isInputError, messageOf } from '../core/errors.js';
+import { isInputError } from '../core/errors.js';
 import { VERSION } from '../formats/files.js';
 import { addConvert } from './commands/convert.js';
 import { addGenerate } from './commands/generate.js';
@@ -15,7 +15,7 @@ import { addTour } from './commands/tour.js';
 import { addWork } from './commands/work.js';
 import { exitEarly } from './early-exit.js';
 import { guardOutputs } from './output/guard.js';
-import { say } from './output/terminal.js';
+import { say, sayError } from './output/terminal.js';
 
 const BAD_INPUT = 2;
 const OTHER_FAILURE = 1;
@@ -62,7 +62,7 @@ try {
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : BAD_INPUT;
   else {
-    say(`wayfleet: ${messageOf(error)}`);
+    sayError(error);
     process.exitCode = isInputError(error) ? BAD_INPUT : OTHER_FAILURE;
     // Standard input may still be open, and would keep the process waiting.
     process.stdin.destroy();

@@ -1,12 +1,11 @@
 import { type Fields, isObject } from '../core/checks.js';
 import { show } from '../core/errors.js';
-import { readMap } from '../formats/by-path.js';
 import type { AnyMap, RouteLine } from '../formats/types.js';
 import type { TripFields } from '../jobs/types.js';
 import { withCostsTimes } from '../maps/grid/making/scaled.js';
 import type { Placement } from '../maps/grid/model/placement.js';
 import type { TourProblem } from '../planner/tours/types.js';
-import { mapOptionsOf } from './flags/options.js';
+import { readFlaggedMap } from './read-map.js';
 
 type Change = (value: unknown) => unknown;
 
@@ -38,7 +37,7 @@ export class Site {
   }
 
   static async read(path: string, flags: object, isOnlyTable = false): Promise<Site> {
-    return new Site(await readMap(path, mapOptionsOf(flags, isOnlyTable)));
+    return new Site(await readFlaggedMap(path, flags, isOnlyTable));
   }
 
   creditLines(): string[] {

@@ -1,8 +1,10 @@
 import type { Id } from '../core/ids.js';
 import type { GraphMap } from '../maps/graph/model/graph-map.js';
+import { type Extract, STREET_PROFILES, type Way } from '../maps/graph/streets/extract.js';
 import { type Patch, type Sheet, type SheetPoint, sheetAround } from './sheet.js';
 
 const STREET = '#b4bac5';
+const FURTHER_WAY = '#c5d6c0';
 /** A cropped sheet keeps the edges this far beyond its frame, for windows of another shape. */
 const SURROUNDINGS = 400;
 /** From the middle of a sheet, whose longer side is about 1,000. */
@@ -26,11 +28,21 @@ function pathOfSegments(segments: readonly (readonly SheetPoint[])[]): string {
   return parts.join('');
 }
 
+/** The ways that some of these profiles may use, and that are not among the map's own edges. */
+function furtherWays({ profile, kinds, ways }: Extract, profiles: readonly (string | undefined)[]): Way[] {
+  const own = STREET_PROFILES.indexOf(profile);
+  const isFurther = kinds.map(
+    ({ passages }) => !passages[own] && STREET_PROFILES.some((name, index) => passages[index] && profiles.includes(name)),
+  );
+  return ways.filter(({ kind }) => isFurther[kind]);
+}
+
 /** Cropped to the places of `focus`, if they lie apart, and to the `others` near them. Nodes without positions stand in a circle. */
 export function graphSheet(
-  { columns: { positions, ends, blocked, nodeIds }, rules, nodeCount }: GraphMap,
+  { columns: { positions, ends, blocked, nodeIds, extract }, rules, nodeCount }: GraphMap,
   focus: readonly unknown[] = [],
   others: readonly unknown[] = [],
+  profiles: readonly (string | undefined)[] = [],
 ): Sheet {
   const isPlaced = !positions.some(Number.isNaN);
   const positionAt = (node: number): number[] => {
@@ -61,14 +73,20 @@ export function graphSheet(
   const patches = (): Patch[] => {
     const [west, north] = sheet.placeAt([-SURROUNDINGS, -SURROUNDINGS]);
     const [east, south] = sheet.placeAt([sheet.width + SURROUNDINGS, sheet.height + SURROUNDINGS]);
-    const [open, closed]: SheetPoint[][][] = [[], []];
-    for (let edge = 0; edge < blocked.length; edge++) {
-      const [from, to] = [positionAt(ends[2 * edge]), positionAt(ends[2 * edge + 1])];
-      if (Math.max(from[0], to[0]) < west || Math.min(from[0], to[0]) > east) continue;
-      if (Math.max(from[1], to[1]) < south || Math.min(from[1], to[1]) > north) continue;
-      (blocked[edge] ? closed : open).push([from, to].map((end) => sheet.pointOf(end) as SheetPoint));
-    }
+    const [open, closed, further]: SheetPoint[][][] = [[], [], []];
+    const add = (segments: SheetPoint[][], from: number[] | undefined, to: number[] | undefined): void => {
+      if (!from || !to) return;
+      if (Math.max(from[0], to[0]) < west || Math.min(from[0], to[0]) > east) return;
+      if (Math.max(from[1], to[1]) < south || Math.min(from[1], to[1]) > north) return;
+      segments.push([from, to].map((end) => sheet.pointOf(end) as SheetPoint));
+    };
+    for (let edge = 0; edge < blocked.length; edge++)
+      add(blocked[edge] ? closed : open, positionAt(ends[2 * edge]), positionAt(ends[2 * edge + 1]));
+    for (const { nodes } of extract ? furtherWays(extract, profiles) : [])
+      for (let index = 1; index < nodes.length; index++)
+        add(further, positionOf(nodes[index - 1]), positionOf(nodes[index]));
     const lines = [
+      { path: pathOfSegments(further), colour: FURTHER_WAY, label: 'other way' },
       { path: pathOfSegments(open), colour: STREET, label: rules.geographic ? 'street' : 'edge' },
       { path: pathOfSegments(closed), colour: '#8b1a1a', label: 'blocked' },
     ];

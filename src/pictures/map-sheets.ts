@@ -51,6 +51,7 @@ export function sheetFor(map: DrawableMap | null, { routes = [], plan, problem }
       map,
       served.filter((place) => place !== null),
       places,
+      plan.rounds.map(({ vehicle }) => roster.vehicleOf(vehicle).profile ?? problem?.profile),
     );
   }
   if (map)

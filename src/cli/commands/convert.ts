@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { readMap } from '../../formats/by-path.js';
 import { writeMap } from '../../formats/output/write-map.js';
-import { addMapFlags, columnOption, mapOptionsOf, profileOption } from '../flags/options.js';
+import { addMapFlags, columnOption, profileOption } from '../flags/options.js';
+import { closeOption, readFlaggedMap } from '../read-map.js';
 
 export function addConvert(program: Command): void {
   const command = program
@@ -10,8 +10,8 @@ export function addConvert(program: Command): void {
     .argument('<map>', 'a map in any known format')
     .option('-o, --output <file>', 'where to write the map file (default: standard output)')
     .action(async (path: string, flags: { output?: string }) => {
-      const map = await readMap(path, mapOptionsOf(flags, true));
+      const map = await readFlaggedMap(path, flags, true);
       await writeMap(flags.output ?? '-', map);
     });
-  addMapFlags(command.addOption(profileOption()).addOption(columnOption()));
+  addMapFlags(command.addOption(profileOption()).addOption(closeOption()).addOption(columnOption()));
 }

@@ -8,6 +8,7 @@ import { writeText } from '../../formats/files.js';
 import { mapFrom } from '../../formats/maps/any-map.js';
 import { generate } from '../../generators/generate.js';
 import type { TripFields } from '../../jobs/types.js';
+import { MOST_AGENTS as MOST_IN_CROWD } from '../../planner/crowds/crowd.js';
 import {
   addMapFlags,
   columnOption,
@@ -32,7 +33,6 @@ interface LoadFlags extends LoadOptions {
 }
 
 const MOST_AGENTS = 1_000_000;
-const MOST_IN_CROWD = 250_000;
 const MOST_FRAMES = 1_000_000;
 
 export function addLoad(program: Command): void {

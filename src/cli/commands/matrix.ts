@@ -19,6 +19,7 @@ import {
 import { addTripFlags, tripDefaultsOf } from '../flags/trip-flags.js';
 import { toCsv } from '../output/csv.js';
 import { formatColumns, formatNumber, idText, jsonLine, Output, say } from '../output/terminal.js';
+import { closeOption } from '../read-map.js';
 import { Site } from '../site.js';
 
 const LISTED_PLACES = 12;
@@ -32,6 +33,7 @@ export function addMatrix(program: Command): void {
     .addOption(formatOption('csv'))
     .option('--distances', "in CSV, print each route's length in place of its cost")
     .addOption(columnOption())
+    .addOption(closeOption())
     .action(printMatrix);
   addMapFlags(addTripFlags(addPoolFlags(command), ['nearest', 'trace']));
 }

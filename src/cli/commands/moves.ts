@@ -27,6 +27,7 @@ import {
 import { lanesFor } from '../lanes.js';
 import { printResults, svgOption, writePicture } from '../output/pictures.js';
 import { countOf, formatColumns, formatNumber, idText, jsonLine, say } from '../output/terminal.js';
+import { closeOption } from '../read-map.js';
 import { Site } from '../site.js';
 
 interface MovesFlags extends PoolFlags, SolverFlags, TableFlags {
@@ -55,6 +56,7 @@ export function addMoves(program: Command): void {
     .addOption(formatOption())
     .addOption(svgOption("the agents' paths"))
     .addOption(columnOption())
+    .addOption(closeOption())
     .action(moves);
   addMapFlags(addPoolFlags(addSolverFlags(command)));
 }

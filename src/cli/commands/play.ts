@@ -8,8 +8,8 @@ import { fileURLToPath } from 'node:url';
 import type { Command } from 'commander';
 import { checkWhole } from '../../core/checks.js';
 import { inputError } from '../../core/errors.js';
-import { readMap } from '../../formats/by-path.js';
-import { addMapFlags, columnOption, mapOptionsOf, parseCount, profileOption } from '../flags/options.js';
+import { addMapFlags, columnOption, parseCount, profileOption } from '../flags/options.js';
+import { closeOption, readFlaggedMap } from '../read-map.js';
 
 const LOOPBACK = '127.0.0.1';
 const PAGE_FOLDER = fileURLToPath(new URL('../../../playground', import.meta.url));
@@ -36,13 +36,13 @@ export function addPlay(program: Command): void {
     .argument('[map]', 'a map to start with')
     .option('--port <number>', 'the port (default: any free one)', parseCount)
     .action(play);
-  addMapFlags(command.addOption(profileOption()).addOption(columnOption()));
+  addMapFlags(command.addOption(profileOption()).addOption(closeOption()).addOption(columnOption()));
 }
 
 async function play(mapPath: string | undefined, flags: { port?: number }): Promise<void> {
   const port = checkWhole(flags.port ?? 0, '--port', 0, 65_535);
   // Everything is read before the first request, so no request can name a file.
-  const map = mapPath ? JSON.stringify(await readMap(mapPath, mapOptionsOf(flags, true))) : '';
+  const map = mapPath ? JSON.stringify(await readFlaggedMap(mapPath, flags, true)) : '';
   const files = new Map<string, Buffer | string>([['/map.json', map]]);
   // By this the page tells whether the work that it kept was done on the same map.
   const mapHeaders = { ...HEADERS, ETag: `"${createHash('sha256').update(map).digest('hex')}"` };

@@ -19,6 +19,7 @@ import { outputFor, svgOption, writePicture } from '../output/pictures.js';
 import { ROUTE_PRINTERS } from '../output/route-printers.js';
 import { RouteSummary } from '../output/route-summary.js';
 import { countOf, say, startProgress } from '../output/terminal.js';
+import { closeOption } from '../read-map.js';
 import { Site } from '../site.js';
 import { TripSource } from '../trip-source.js';
 
@@ -51,6 +52,7 @@ export function addRoute(program: Command): void {
     .addOption(formatOption('csv', 'geojson'))
     .addOption(queueOption())
     .addOption(columnOption())
+    .addOption(closeOption())
     .action(route);
   addMapFlags(addTripFlags(addPoolFlags(command)));
 }

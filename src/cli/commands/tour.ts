@@ -17,7 +17,7 @@ import type { PlannerOptions } from '../../planner/create-planner.js';
 import type { SolverOptions } from '../../planner/types.js';
 import { type BatchFlags, openBatches, queueOption } from '../batches.js';
 import { interruption } from '../early-exit.js';
-import { columnsByTable, readFleet, withFleet } from '../flags/fleet-file.js';
+import { columnsByTable, readFleet, withFleet, withOrderErrors } from '../flags/fleet-file.js';
 import { addFleetFlags, type FleetFlags, runsByClock, withFleetFlags } from '../flags/fleet-flags.js';
 import {
   addMapFlags,
@@ -38,7 +38,8 @@ import { outputFor, printResults, svgOption, writePage, writePicture } from '../
 import type { Solved } from '../output/plan-csv.js';
 import { addPlanFileFlags, checkPlanFiles, type PlanFileFlags, writeSheets } from '../output/plan-files.js';
 import { PLAN_PRINTERS } from '../output/plan-printers.js';
-import { countOf, formatNumber, jsonLine, say, startProgress } from '../output/terminal.js';
+import { countOf, formatNumber, jsonLine, say, sayError, startProgress } from '../output/terminal.js';
+import { closeOption } from '../read-map.js';
 import { Site } from '../site.js';
 
 interface TourFlags extends BatchFlags, FleetFlags, PlanFileFlags, PlanFlags, SolverFlags, TableFlags {
@@ -59,6 +60,7 @@ export function addTour(program: Command): void {
     )
     .option('--map <file>', 'legs follow this map (default: straight lines)')
     .addOption(profileOption())
+    .addOption(closeOption())
     .addOption(svgOption('the first plan'))
     .addOption(formatOption('csv', 'geojson', 'tour', 'sol', 'vroom'))
     .addOption(roundingOption())
@@ -137,7 +139,7 @@ async function tour(paths: string[], flags: TourFlags): Promise<void> {
       printResults(flags, jsonLine(vroomFailure(messageOf(error), isInputError(error))));
     throw error;
   });
-  for (const error of errors) say(`wayfleet: ${messageOf(error)}`);
+  for (const error of errors) sayError(error);
   const summary = `${countOf(errors.length, 'problem')} could not be ${flags.check ? 'checked' : 'solved'}`;
   if (errors.length > 0)
     throw errors.every(isInputError) ? inputError(summary) : new WayfleetError('worker-failed', summary);
@@ -148,7 +150,9 @@ async function printPlans(paths: string[], flags: TourFlags): Promise<unknown[]>
   const site = flags.map === undefined ? undefined : await Site.read(flags.map, flags);
   const entries: Entry[] = [];
   const notes: string[] = [];
-  const fleet = await readFleet(flags, notes);
+  const fleet = await readFleet(flags, site?.map, notes).catch(async (error) => {
+    throw await withOrderErrors(error, paths, flags);
+  });
   for (const path of paths)
     for (const entry of await readEntries(path, flags, site, fleet, notes)) entries.push(entry);
   if (entries.length === 1 && entries[0].error) throw entries[0].error;

@@ -1,9 +1,13 @@
+import { inputError, isInputError, locate, messageOf } from '../../core/errors.js';
 import { fileAt, nameOf } from '../../formats/files.js';
 import { FLEET_TABLE, FleetTable } from '../../formats/fleets/fleet-table.js';
 import { metresOf } from '../../formats/output/measures.js';
 import type { StopReading } from '../../formats/problems/entries.js';
+import { problemsIn } from '../../formats/problems/problems.js';
 import { STOP_TABLE } from '../../formats/problems/stop-table.js';
 import { withEncoding } from '../../formats/source.js';
+import { ALSO } from '../../formats/tables/unusable-columns.js';
+import { isTable } from '../../formats/tables/table.js';
 import { fieldNamed, SET_ASIDE } from '../../formats/tables/table-header.js';
 import type { AnyMap, ColumnChoices } from '../../formats/types.js';
 import { COST_UNITS } from '../../maps/cost-units.js';
@@ -33,6 +37,7 @@ export function columnsByTable(flags: TableFlags & FleetFlags): Record<'orders' 
 
 export async function readFleet(
   flags: TableFlags & FleetFlags,
+  map: AnyMap | undefined,
   notes: string[],
 ): Promise<FleetTable | undefined> {
   const { fleet: path, depot } = flags;
@@ -40,8 +45,28 @@ export async function readFleet(
   return FleetTable.read(withEncoding(fileAt(path), flags), {
     columns: columnsByTable(flags).fleet,
     hasDepot: depot !== undefined,
+    hasProfile: flags.profile !== undefined,
+    map,
     onNote: (note) => notes.push(`${nameOf(path)}: ${note}`),
   });
+}
+
+/** The fleet's error with those of the orders' files, so that one run names the faults of both. */
+export async function withOrderErrors(
+  error: unknown,
+  paths: readonly string[],
+  flags: TableFlags & FleetFlags,
+): Promise<unknown> {
+  if (!isInputError(error)) return error;
+  const options = { columns: columnsByTable(flags).orders, encoding: flags.encoding };
+  const errors: unknown[] = [error];
+  for (const source of paths.map(fileAt).filter(isTable))
+    await problemsIn(source, options).then(
+      ([first, second]) =>
+        first?.error && !second && errors.push(locate(first.error, 'invalid-problem', source.name)),
+      (other) => errors.push(other),
+    );
+  return errors.length > 1 ? inputError(errors.map(messageOf).join(ALSO)) : error;
 }
 
 /** Two spreadsheets seldom agree on capitals, so a vehicle gets each of its skills as the orders spell it. */

@@ -3,10 +3,12 @@ import { isObject } from '../../core/checks.js';
 import { conflict, inputError } from '../../core/errors.js';
 import { clockText, isClockTime, splitUnit } from '../../core/units.js';
 import { withNightShifts } from '../../formats/fleets/night-shifts.js';
+import { type Dimension, parseSize } from '../../formats/fleets/vehicle-sizes.js';
 import { hasClockWindows, hasSpeedUnit } from '../../formats/output/measures.js';
 import type { StopReading } from '../../formats/problems/entries.js';
 import { type Capacity, capacitiesFor } from '../../formats/problems/loads.js';
 import { readClockWindow } from '../../formats/tables/times.js';
+import { DIMENSIONS } from '../../maps/graph/streets/extract.js';
 import type { Time, TourProblem, Vehicle } from '../../planner/tours/types.js';
 import { parseCount, parseNumber, parsePlace } from './options.js';
 
@@ -21,6 +23,12 @@ export interface FleetFlags {
   speedProperty?: string;
   speed?: string;
   profile?: string;
+  height?: number;
+  width?: number;
+  length?: number;
+  weight?: number;
+  speedFactor?: number;
+  kerbside?: boolean;
   maxStops?: number;
   maxDistance?: number;
   maxDuration?: Time;
@@ -65,6 +73,12 @@ function parseCapacity(text: string): Capacity[] {
   });
 }
 
+function sizeOption(dimension: Dimension, description: string): Option {
+  return new Option(`--${dimension} <amount>`, description).argParser((text) =>
+    parseSize(text, dimension, `--${dimension}`),
+  );
+}
+
 /** Whether the flags make time a matter of hours and minutes. */
 export function runsByClock(flags: FleetFlags): boolean {
   const { shift = [], break: breaks = [], speed, speedProperty, maxDuration, reload } = flags;
@@ -105,6 +119,12 @@ export function addFleetFlags(command: Command): Command {
     .option('--open', 'they end at their last stop')
     .option('--vehicles <count>', 'how many there are (default: 1)', parseCount)
     .option('--capacity <amounts>', 'what each carries, such as 40, 40,12 or 1.2t', parseCapacity)
+    .addOption(sizeOption('height', 'how high each is, such as 3.2m, 320cm or 11ft'))
+    .addOption(sizeOption('width', 'how wide each is'))
+    .addOption(sizeOption('length', 'how long each is'))
+    .addOption(sizeOption('weight', 'what each weighs with its load, such as 7.5t or 7500kg'))
+    .option('--speed-factor <factor>', 'multiplies their speed: 0.8 takes a quarter longer', parseNumber)
+    .option('--kerbside', 'they reach each stop on its own side of the street, and drive on')
     .option('--shift <times>', 'when they may work, such as 08:00-17:00', parseShift)
     .option(
       '--break <break>',
@@ -169,6 +189,8 @@ export function withFleetFlags(given: TourProblem, flags: FleetFlags, reading?: 
     fixedCost,
     costPerDistance,
     costPerTime,
+    ...Object.fromEntries(DIMENSIONS.map((name) => [name, flags[name]])),
+    speedFactor: flags.speedFactor,
   };
   const changes = Object.entries(asked).filter(([, value]) => value !== undefined);
   const speed = flags.speed ?? given.speed;
@@ -176,6 +198,7 @@ export function withFleetFlags(given: TourProblem, flags: FleetFlags, reading?: 
     throw inputError('it has no depot; give one with --depot');
   const settings = {
     ...(flags.profile !== undefined && { profile: flags.profile }),
+    ...(flags.kerbside && { kerbside: true }),
     ...(flags.balance && { balance: true }),
   };
   if (changes.length === 0 && flags.fleet === undefined) return { ...given, ...settings, speed };

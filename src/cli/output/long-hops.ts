@@ -19,7 +19,7 @@ export function offMapLines({ name, unserved }: Itinerary): string[] {
 /** The places that lie far from the street that serves them. No cost includes that distance. */
 export class LongHops {
   private readonly isOnStreets: boolean;
-  private longest: { name: string; hop: number }[] = [];
+  private longest: { name: string; hop: number; street: string | undefined }[] = [];
   private count = 0;
 
   constructor(map: AnyMap | undefined) {
@@ -36,22 +36,24 @@ export class LongHops {
     const starts = new Set(rounds.map(({ legs }) => legs?.[0]?.hops?.from));
     for (const hop of starts) this.add('the depot', hop);
     for (const { stops, legs } of rounds)
-      for (const [index, { id, kind }] of stops.entries())
+      for (const [index, { id, kind, street }] of stops.entries())
         if (kind !== 'break')
-          this.add(kind && kind !== id ? `${kind} ${id}` : String(id), legs?.[index]?.hops?.to);
+          this.add(kind && kind !== id ? `${kind} ${id}` : String(id), legs?.[index]?.hops?.to, street);
   }
 
   lines(): string[] {
     if (this.count === 0) return [];
-    const listed = this.longest.map(({ name, hop }) => `${name} (${formatNumber(hop)} m)`).join(', ');
+    const listed = this.longest
+      .map(({ name, hop, street }) => `${name} (${formatNumber(hop)} m${street ? ` from ${street}` : ''})`)
+      .join(', ');
     const rest = this.count > LISTED ? `, and ${this.count - LISTED} more` : '';
     return [`joined to a street more than ${LONG_METRES} m away: ${listed}${rest}`];
   }
 
-  private add(name: string, hop = 0): void {
+  private add(name: string, hop = 0, street?: string): void {
     if (!this.isOnStreets || hop <= LONG_METRES) return;
     this.count++;
-    this.longest = [...this.longest, { name, hop }]
+    this.longest = [...this.longest, { name, hop, street }]
       .sort((first, second) => second.hop - first.hop)
       .slice(0, LISTED);
   }

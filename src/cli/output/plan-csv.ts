@@ -59,7 +59,14 @@ function rowsOf({ rounds, unserved, violations, measures }: Itinerary): Fields[]
       })),
     ),
     ...rounds.flatMap(stateRowsOf),
-    ...unserved.map(({ id, kind, reason, why, own }) => ({ id, kind, unassigned: reason, reason: why, own })),
+    ...unserved.map(({ id, kind, street, reason, why, own }) => ({
+      id,
+      kind,
+      street,
+      unassigned: reason,
+      reason: why,
+      own,
+    })),
     ...violations.map(({ rule, why, ...rest }) => ({ ...rest, violation: rule, reason: why })),
   ];
 }
@@ -78,6 +85,7 @@ export function planCsvPrinter(
     ...PLAN_COLUMNS,
     ...(hasUnits ? WORDED_COLUMNS : []),
     ...(hasEarlierPlan ? REPLANNING_COLUMNS : []),
+    ...(map?.kind === 'graph' && map.isStreets ? ['street'] : []),
   ];
   const own = [...new Set(problems.flatMap(({ problem, reading }) => ownColumnsOf(problem, reading)))];
   const headers = own.map((header) => (columns.includes(header) ? `data.${header}` : header));

@@ -1,6 +1,6 @@
 import { inputError } from '../../core/errors.js';
 import { lineFeature, pointFeature } from '../../formats/output/geojson-output.js';
-import type { Itinerary } from '../../formats/output/itinerary.js';
+import { type Itinerary, withStreet } from '../../formats/output/itinerary.js';
 import type { PlanLine } from '../../formats/output/plan-line.js';
 import { placeRound, pointOf } from '../../formats/output/plan-places.js';
 import { Roster } from '../../formats/output/roster.js';
@@ -82,7 +82,8 @@ function describeDay({ name, measures, rounds, unserved, violations }: Itinerary
     ...items.slice(0, LISTED_ROUNDS).flatMap(linesOf),
     ...(items.length > LISTED_ROUNDS ? [`  … and ${countOf(items.length - LISTED_ROUNDS, noun)}`] : []),
   ];
-  const timed = (stop: Visit): string => `${measures.time(stop.arrival)} ${visitText(stop)}`.trim();
+  const timed = (stop: Visit): string =>
+    `${measures.time(stop.arrival)} ${withStreet(visitText(stop), stop.street)}`.trim();
   return [
     `${name}: cost ${formatNumber(line.cost ?? 0, 2)}${line.exact ? ' (the best possible)' : ''} in ${countOf(rounds.length, 'round')}${total}`,
     ...some(rounds, 'more round', (round) => [
@@ -90,7 +91,9 @@ function describeDay({ name, measures, rounds, unserved, violations }: Itinerary
       `    ${listOf(round.stops.map(timed), LISTED_STOPS, ' → ')}`,
       ...round.notes.map((note) => `    ${note}`),
     ]),
-    ...some(unserved, 'more unserved order', ({ label, why }) => [`  not served: ${label}. ${why}`]),
+    ...some(unserved, 'more unserved order', ({ label, street, why }) => [
+      `  not served: ${withStreet(label, street)}. ${why}`,
+    ]),
     ...(line.violations?.length === 0 ? ['  it keeps every rule'] : []),
     ...violations.map(({ name, id, why }) => `  ${name}${id === undefined ? '' : ` at ${id}`}: ${why}`),
   ];

@@ -1,3 +1,5 @@
+import { messageOf } from '../../core/errors.js';
+import { ALSO } from '../../formats/tables/unusable-columns.js';
 import { once } from 'node:events';
 import { SingleBar } from 'cli-progress';
 
@@ -17,6 +19,12 @@ export function jsonLine(value: unknown): string {
 /** A message may repeat a mistyped argument, so the password of any address in it is hidden. */
 export function say(message: string): void {
   process.stderr.write(`${harmless(message.replace(/:\/\/\S*@/g, '://…@'))}\n`);
+}
+
+/** A line for each fault that the error names. */
+export function sayError(error: unknown): void {
+  for (const [index, fault] of messageOf(error).split(ALSO).entries())
+    say(`${index === 0 ? 'wayfleet' : '  also'}: ${fault}`);
 }
 
 export function idText(id: unknown): string {

@@ -122,7 +122,7 @@ function pricesOf(row: TableRow, units: FleetUnits): Partial<Vehicle<unknown>> {
   };
 }
 
-/** All of a vehicle but its id and capacity. */
+/** All of a vehicle but its id, capacity, kind, size and speed. */
 export function vehicleIn(row: TableRow, units: FleetUnits): Partial<Vehicle<unknown>> {
   const { byClock } = units;
   const [shift, second] = windowsOf(row, SHIFT, byClock);

@@ -26,6 +26,8 @@ export type OwnCells = ReadonlyMap<string, string | number>;
 export interface Task {
   /** Such as `A-17`, `Pick up A-17` or `Break`. */
   readonly label: string;
+  /** The one that it is served from, where the map names it. */
+  readonly street?: string;
   /** As the problem gives it. */
   readonly at: unknown;
   /** Such as `08:00–12:00`, or empty. */
@@ -36,7 +38,7 @@ export interface Task {
   readonly own: OwnCells;
 }
 
-export interface ItineraryStop extends Task, Visit {
+export interface ItineraryStop extends Task, Omit<Visit, 'street'> {
   /** From 1 in each round. A break or a reload has none. */
   readonly number: number | undefined;
   /** Of the leg that leads there, on a map. */
@@ -55,13 +57,15 @@ export interface ItineraryRound extends Omit<TourRound<never>, 'stops' | 'legs'>
   readonly lastDistance: number | undefined;
   /** What it takes on at its start. */
   readonly loaded: string;
+  /** What it takes on for all its trips. */
+  readonly totalLoad: string;
   /** That it has stopped, and what it carries without delivering it. */
   readonly notes: readonly string[];
   /** The vehicle's other columns. */
   readonly own: OwnCells;
 }
 
-export interface UnservedOrder extends Task, Unassigned {
+export interface UnservedOrder extends Task, Omit<Unassigned, 'street'> {
   readonly isOffMap: boolean;
   /** The reason as a sentence. */
   readonly why: string;
@@ -148,6 +152,22 @@ function amountText(amount: Amount | undefined, reading: StopReading | undefined
   return texts.join(', ');
 }
 
+/** A visit's load counts from the last reload, so each trip's last visit has that trip's. */
+function totalLoadOf(visits: readonly Visit[]): number[] {
+  const total: number[] = [];
+  for (const [index, { kind, load }] of visits.entries()) {
+    const endsTrip = index === visits.length - 1 || visits[index + 1].kind === 'reload';
+    if (kind === 'reload' || !endsTrip) continue;
+    for (const [part, amount] of [load].flat().entries()) total[part] = (total[part] ?? 0) + amount;
+  }
+  return total;
+}
+
+/** Such as `A-17 (Quay Road)`. */
+export function withStreet(label: string, street: string | undefined): string {
+  return street ? `${label} (${street})` : label;
+}
+
 function notesOf({ stopped, undelivered = [] }: TourRound<Leg>, reading: StopReading | undefined): string[] {
   const goods = undelivered.map(({ id, amount }) => `${id} (${amountText(amount, reading)})`).join(', ');
   return [
@@ -210,6 +230,7 @@ export function itineraryOf(
       notes: notesOf(round, reading),
       lastDistance: distanceOf(visits.length),
       loaded: amountText(visits[(reload < 0 ? visits.length : reload) - 1]?.load, reading),
+      totalLoad: amountText(totalLoadOf(visits), reading),
       own: ownCellsOf(vehicleData?.get(round.vehicle)),
     };
   });

@@ -100,7 +100,7 @@ function summarySheet({ name, measures, rounds, unserved, violations, isPriced }
       ['Duration', ({ duration }) => timeCell(measures, duration, true)],
       distanceColumn(measures, ({ distance }) => distance),
       ['Cost', ({ cost = 0 }) => (isPriced ? { value: cost, format: '#,##0.00' } : undefined)],
-      ['Load', ({ loaded }) => loaded],
+      ['Load', ({ totalLoad }) => totalLoad],
       ...ownColumns(new Set(rounds.flatMap(({ own }) => [...own.keys()]))),
     ],
   );
@@ -123,6 +123,7 @@ function roundSheet(itinerary: Itinerary, round: ItineraryRound): Sheet {
     [
       ['No.', ({ number }) => number],
       ['Stop', ({ label }) => label],
+      ['On street', ({ street }) => street],
       ['Arrive', ({ arrival }) => timeCell(measures, arrival)],
       [
         'Wait',
@@ -155,6 +156,7 @@ function unservedSheet(itinerary: Itinerary): Sheet {
     heading: ['Unserved orders', ...(unserved.length > 0 ? [] : ['None: every order is served.'])],
     ...tableOf(unserved, [
       ['Order', ({ label }) => label],
+      ['On street', ({ street }) => street],
       ['Reason', ({ why }) => why],
       ...taskColumns(itinerary),
     ]),

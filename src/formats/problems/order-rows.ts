@@ -4,7 +4,7 @@ import { ownCells } from '../tables/own-columns.js';
 import type { Column } from '../tables/table-header.js';
 import { optionalPlaceIn, PLACE_COLUMNS, placeColumns, placeIn } from '../tables/table-places.js';
 import type { TableRow } from '../tables/table-row.js';
-import { given, idReader, lengthIn, sizeIn, skillsIn } from '../tables/values.js';
+import { given, idReader, isYes, lengthIn, sizeIn, skillsIn } from '../tables/values.js';
 import type { StopReading } from './entries.js';
 import { amountIn, type Load } from './loads.js';
 import { durationOf, type WindowFields, windowsOf } from './stop-times.js';
@@ -20,6 +20,7 @@ interface CallFields {
   readonly setup: string;
   readonly service: string;
   readonly within: string;
+  readonly kerbside: string;
   readonly windows: readonly WindowFields[];
 }
 
@@ -27,6 +28,7 @@ const STOP: CallFields = {
   setup: 'setup',
   service: 'service',
   within: 'within',
+  kerbside: 'kerbside',
   windows: [
     ['window', 'earliest', 'latest'],
     ['window_2', 'earliest_2', 'latest_2'],
@@ -36,6 +38,7 @@ const PICKUP: CallFields = {
   setup: 'pickup_setup',
   service: 'pickup_service',
   within: 'pickup_within',
+  kerbside: 'pickup_kerbside',
   windows: [['pickup_window', 'pickup_earliest', 'pickup_latest']],
 };
 export const PICKUP_PLACES: readonly string[][] = placeColumns('pickup_', 'pickup_node');
@@ -83,6 +86,7 @@ export function ordersIn(
       service: durationOf(row, fields.service, byClock),
       ...(windows.length > 1 ? { windows } : { window: windows[0] }),
       ...(within && { within: within.amount * (within.metres ?? 1) }),
+      ...(row.optionalText(fields.kerbside) && { kerbside: isYes(row, fields.kerbside) }),
     };
   };
   const idOf = idReader(ids);

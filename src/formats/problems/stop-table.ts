@@ -6,6 +6,7 @@ import { openTable } from '../tables/table.js';
 import { type Column, columnFlag, describeColumns, type TableSpecification } from '../tables/table-header.js';
 import { PLACE_COLUMNS } from '../tables/table-places.js';
 import type { TableRow } from '../tables/table-row.js';
+import { UnusableColumns } from '../tables/unusable-columns.js';
 import {
   DESCRIPTIONS,
   LIMITING_CELL,
@@ -37,13 +38,17 @@ export async function readStopTable(
   text?: string,
 ): Promise<ParsedProblem[]> {
   const onLeftOut = (note: string): void => onNote?.(note);
+  const unusable = new UnusableColumns();
+  const table = { ...STOP_TABLE, columns, onLeftOut, onUnusable: unusable.add };
   const blocks: TableRow[][] = [];
-  for await (const block of openTable(source, { ...STOP_TABLE, columns, onLeftOut }, text))
-    blocks.push(block);
+  for await (const block of openTable(source, table, text)) blocks.push(block);
   const rows = blocks.flat();
   if (rows.length === 0) return [{ name: usualName, problem: { stops: [] } }];
-  checkOneMeasure(rows);
-  const orders = ordersOf(rows, columns?.order !== undefined);
+  unusable.attempt(() => checkOneMeasure(rows));
+  const orders = unusable.attempt(() => ordersOf(rows, columns?.order !== undefined));
+  // Otherwise differing dates fail only their own problem, below.
+  if (!unusable.isEmpty && !orders) unusable.attempt(() => checkOneDay(rows));
+  unusable.check();
   const ids = rows[0].hasColumn('id')
     ? 'id'
     : (orders ? ['name'] : ['order', 'name']).find((field) => isUnique(rows, field));

@@ -11,6 +11,8 @@ import {
 const MAX = 'max|maximum';
 const BREAK = 'break|lunch|lunch break';
 const LENGTH = 'km|miles|m|metres|meters';
+const WHOLE = '|vehicle|overall|total';
+const SIZE_UNITS = phrases('|in', '|m|metres|meters|cm|mm|ft|feet|inches').join('|');
 
 export const VEHICLE_FIELDS: Vocabulary = {
   id: {
@@ -31,6 +33,24 @@ export const VEHICLE_FIELDS: Vocabulary = {
     ],
   },
   skills: { several: 'all', names: phrases('skill|equipment|features|capabilities') },
+  profile: {
+    several: 'first',
+    names: [
+      ...phrases('vehicle|', 'profile|type|class|kind|category'),
+      ...phrases('|travel|transport', 'mode'),
+      ...phrases('type of vehicle|kind of vehicle|mode of transport|mode of travel'),
+    ],
+  },
+  height: { names: phrases(WHOLE, 'height', SIZE_UNITS) },
+  width: { names: phrases(WHOLE, 'width', SIZE_UNITS) },
+  length: { names: phrases(WHOLE, 'length', SIZE_UNITS) },
+  weight: {
+    names: [
+      ...phrases(`|${MAX}`, 'gross|gross vehicle|laden|authorised|permissible', 'weight|mass'),
+      ...phrases('vehicle weight|total weight|gvw|gvwr|gvm|mam'),
+    ],
+  },
+  speed_factor: { names: ['speed multiplier'] },
   ...placeFields('start_', '|start|depot|home|base'),
   ...placeFields('end_', 'end|finish'),
   start: { names: [] },
@@ -67,6 +87,7 @@ export const VEHICLE_FIELDS: Vocabulary = {
 export const VEHICLE_LIMITS: RegExp = anyWord(`
   capacity payload load weight volume pallet parcel quantity qty kg lb tonne m3 cbm max maximum min minimum limit range km mile
   shift start end finish time hour break lunch rest reload trip cost rate speed profile height width length
+  axle gvw gvwr gvm mam
   enabled included? in_service in_use off_road out_of_service uom
   skill depot return available availability active status zone area region territory
   tail_lift lift_gate fridge refrigerated chilled frozen temperature hazmat adr`);

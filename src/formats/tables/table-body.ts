@@ -29,6 +29,7 @@ export class TableBody {
   private readonly specification: TableSpecification;
   private readonly used: readonly Column[];
   private readonly times: readonly Column[];
+  private readonly refused: Set<Column> = new Set();
   private held: TableRow[] = [];
 
   /** A workbook has no `separator`. */
@@ -68,15 +69,13 @@ export class TableBody {
       onLeftOut(`${row.place} is left out as a row of totals`);
       return;
     }
-    for (const { index, header, words } of this.shape.unused) {
-      const text = textOf(cells[index]);
+    for (const column of this.shape.unused) {
+      const text = textOf(cells[column.index]);
       if (
-        this.specification.isLimit?.(words, text) &&
-        !(SWITCHES.test(words) ? SWITCHED_ON : ASKS_NOTHING).test(text)
+        this.specification.isLimit?.(column.words, text) &&
+        !(SWITCHES.test(column.words) ? SWITCHED_ON : ASKS_NOTHING).test(text)
       )
-        throw inputError(
-          `${row.place}: the column ${show(header)} looks like a constraint (${show(text)}), but would not be used; say what it is with ${columnFlag(`${this.specification.prefix ?? ''}FIELD`, header)}, where FIELD is one of ${this.specification.optional.join(', ')}, or leave it out with ${columnFlag('ignore', header)}${this.specification.keepsOthers ? `, or only pass it on with ${columnFlag('keep', header)}` : ''}`,
-        );
+        this.refuse(column, row, text);
     }
     this.shape.hasPaddedTimes ||= this.times.some(({ index }) => PADDED.test(textOf(cells[index])));
     this.shape.marks.observe(cells);
@@ -94,5 +93,17 @@ export class TableBody {
     const rows = this.held;
     this.held = [];
     return rows;
+  }
+
+  private refuse(column: Column, row: TableRow, text: string): void {
+    if (this.refused.has(column)) return;
+    const { prefix = '', optional, keepsOthers, onUnusable } = this.specification;
+    const { header } = column;
+    const fields = this.refused.size === 0 ? `, where FIELD is one of ${optional.join(', ')}` : '';
+    const keep = keepsOthers ? `, or only pass it on with ${columnFlag('keep', header)}` : '';
+    const message = `${row.place}: the column ${show(header)} looks like a constraint (${show(text)}), but would not be used; say what it is with ${columnFlag(`${prefix}FIELD`, header)}${fields}, or leave it out with ${columnFlag('ignore', header)}${keep}`;
+    if (!onUnusable) throw inputError(message);
+    this.refused.add(column);
+    onUnusable(message);
   }
 }

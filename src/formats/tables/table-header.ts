@@ -18,6 +18,8 @@ export interface TableSpecification extends TableOptions {
   readonly vocabulary?: Vocabulary;
   /** Whether a cell of a column that no field reads bears on the answer. `words` is the header in lower case. */
   isLimit?(words: string, cell: string): boolean;
+  /** Given this, each such column is reported here once, and reading goes on. */
+  onUnusable?(message: string): void;
   /** Fields that are added up over the rows, which therefore cannot share a merged cell. */
   readonly summed?: readonly string[];
   /** Given this, footers and rows of totals that have no place are left out, and not refused. */

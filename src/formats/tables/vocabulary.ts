@@ -118,6 +118,7 @@ export const STOP_FIELDS: Vocabulary = {
   priority: { names: ['prio'] },
   prize: { names: [] },
   within: { names: [] },
+  kerbside: { names: phrases('kerbside|curbside', '|only|delivery') },
   amount: { names: [] },
   ...placeFields('pickup_', `${PICKUP}|origin|from`),
   pickup_setup: { names: phrases(PICKUP, 'setup|setup time') },
@@ -128,6 +129,7 @@ export const STOP_FIELDS: Vocabulary = {
   },
   pickup_latest: { names: phrases(PICKUP, '|window', 'latest|to|until|by|end').concat('latest pickup') },
   pickup_within: { names: [] },
+  pickup_kerbside: { names: phrases(PICKUP, 'kerbside|curbside') },
 };
 
 export const TRIP_FIELDS: Vocabulary = {
@@ -177,7 +179,7 @@ export const STOP_LIMITS: RegExp = anyWord(`
   duration min minute hour pick_up collect collection return drop_off backhaul
   skill require required requirement need priority urgent vehicle van truck driver
   cancelled canceled on_hold active enabled included? pound
-  sequence precedence predecessor depot tail_lift lift_gate refrigerated chilled frozen temperature hazmat adr`);
+  kerb_side curb_side sequence precedence predecessor depot tail_lift lift_gate refrigerated chilled frozen temperature hazmat adr`);
 
 /** Stops that differ in such a column do not belong in one plan. */
 export const STOP_DIVISIONS: RegExp = anyWord('date day weekday');

@@ -38,7 +38,7 @@ function roundFacts(round: ItineraryRound, { measures }: Itinerary): string {
     `${measures.metres ? '' : 'distance '}${measures.distance(round.distance)}`,
     measures.hasTimes && `${measures.time(round.departure)}–${measures.time(round.finish)}`,
     measures.byClock && measures.duration(round.duration),
-    round.loaded && `loads ${round.loaded}`,
+    round.totalLoad && `loads ${round.totalLoad}`,
     ...round.notes,
     ...[...round.own].map(([header, value]) => value !== '' && `${header}: ${value}`),
   ]);

@@ -60,6 +60,7 @@ export function roundTable(itinerary: Itinerary, round: number): string {
   const columns: Column<ItineraryStop>[] = [
     ['No.', ({ number }) => number],
     ['Stop', ({ label }) => label],
+    ['On street', ({ street }) => street],
     ['Arrive', ({ arrival }) => measures.time(arrival)],
     ['Leave', ({ departure }) => measures.time(departure)],
     ...taskColumns(itinerary),
@@ -72,6 +73,7 @@ export function roundTable(itinerary: Itinerary, round: number): string {
 export function unservedTable(itinerary: Itinerary): string {
   const columns: Column<UnservedOrder>[] = [
     ['Order', ({ label }) => label],
+    ['On street', ({ street }) => street],
     ['Why', ({ why }) => why],
     ...taskColumns(itinerary),
   ];

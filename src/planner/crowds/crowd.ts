@@ -19,7 +19,7 @@ import { checkOrder } from './orders.js';
 import { type Shown, Turns } from './turns.js';
 import type { CrowdAgent, CrowdAgentOptions, CrowdEvent, CrowdOrder, CrowdPoint } from './types.js';
 
-const MOST_AGENTS = 250_000;
+export const MOST_AGENTS = 250_000;
 const FIRST_CAPACITY = 256;
 const USUAL_AGENT = { radius: 0.4, speed: 4 };
 /** The side of the bins that `near` looks through. */
