@@ -32,7 +32,8 @@ function pathOfSegments(segments: readonly (readonly SheetPoint[])[]): string {
 function furtherWays({ profile, kinds, ways }: Extract, profiles: readonly (string | undefined)[]): Way[] {
   const own = STREET_PROFILES.indexOf(profile);
   const isFurther = kinds.map(
-    ({ passages }) => !passages[own] && STREET_PROFILES.some((name, index) => passages[index] && profiles.includes(name)),
+    ({ passages }) =>
+      !passages[own] && STREET_PROFILES.some((name, index) => passages[index] && profiles.includes(name)),
   );
   return ways.filter(({ kind }) => isFurther[kind]);
 }

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { read, utils } from '@e965/xlsx';
 import { expect, test } from 'vitest';
-import { fileAt } from '../../dist/formats/files.js';
-import { FleetTable } from '../../dist/formats/fleets/fleet-table.js';
-import { readMap, readProblems } from '../../dist/node.js';
+import { readMap, readProblems } from 'wayfleet/formats';
+import { fileAt } from '../../dist/src/formats/files.js';
+import { FleetTable } from '../../dist/src/formats/fleets/fleet-table.js';
 import { scratchFolder, wayfleet } from '../support/harness.js';
 
 const file = scratchFolder();
@@ -23,7 +23,7 @@ test.each([
   ['Mode', 'on foot', { profile: 'foot' }],
   ['Vehicle type', '7,5t Lorry', { profile: 'truck', weight: 7.5 }],
   ['Class', '3,500 kg van', { profile: 'car', weight: 3.5 }],
-  ['Whatever', '18 t truck', { profile: 'truck', weight: 18 }],
+  ['Whatever', '18\u00a0t truck', { profile: 'truck', weight: 18 }],
   ['Type;GVW (kg)', '7.5 t truck;7490', { profile: 'truck', weight: 7.49 }],
   ['Payload (t);Weight', '1;3.5', { capacity: 1, weight: 3.5 }],
   ['Gross weight', '11000 lb', { weight: expect.closeTo(4.99, 2) }],
@@ -37,6 +37,7 @@ test.each([
 test.each([
   ['Type', 'Sprinter', /line 2: the column "Type" .*"Sprinter".* lorry, .*keep=Type/],
   ['Whatever', 'motor bike', /"motor bike" cannot be used/],
+  ['Type', '5 ton truck', /tons differ/],
   ['Type;Mode', 'van;bike', /different kinds/],
   ['Weight (kg)', '900', /carries or what it weighs/],
   ['Height', '320', /height with its unit/],
@@ -59,14 +60,17 @@ test("off an extract, a kind is one of the map's profiles", async () => {
 });
 
 test('orders may ask for the kerbside', async () => {
-  const [{ stops }] = await readProblems(file('kerb.csv', 'x,y,Curbside\n1,1,yes\n2,2,no\n3,3,'));
-  expect(stops.map(({ kerbside }) => kerbside)).toEqual([true, false, undefined]);
+  const [{ problem }] = await readProblems(file('kerb.csv', 'x,y,Curbside\n1,1,yes\n2,2,no\n3,3,'));
+  expect(problem.stops.map(({ kerbside }) => kerbside)).toEqual([true, false, undefined]);
 });
 
 test('one run names the unusable columns of both tables', () => {
   const fleet = file('vans.csv', 'id,Type,Zone,Axle load\na,van,north,\nb,tram,,4');
   const { stderr } = tour('lon,lat,Driver,Hazmat,Day\n3,55,D1,,Mon\n3,55,,yes,Tue', '--fleet', fleet);
-  const named = Array.from(stderr.matchAll(/^(?:wayfleet| {2}also): .*?the column "(.*?)"/gm), (found) => found[1]);
+  const named = Array.from(
+    stderr.matchAll(/^(?:wayfleet| {2}also): .*?the column "(.*?)"/gm),
+    (found) => found[1],
+  );
   expect(named).toEqual(['Zone', 'Axle load', 'Type', 'Driver', 'Hazmat', 'Day']);
 });
 
@@ -85,11 +89,26 @@ test('a street is closed by its name or its ways, also in a converted map', () =
 test("the summary's load counts every trip", () => {
   const flags = ['--capacity', '100', '--reload', '5min', '--height', '9ft', '--sheets', file('plan.xlsx')];
   const { stderr } = tour('lon,lat,kg\n3.01,55.005,70\n3.02,55.005,80', ...flags);
-  expect(utils.sheet_to_csv(read(readFileSync(file('plan.xlsx'))).Sheets.Summary), stderr).toContain('150 kg');
+  expect(utils.sheet_to_csv(read(readFileSync(file('plan.xlsx'))).Sheets.Summary), stderr).toContain(
+    '150 kg',
+  );
 });
 
 test("the page has a bike's ways under its round", () => {
   const fleet = file('bike.csv', 'id,Type\na,bike');
   tour('lon,lat\n3.03,55.013', '--fleet', fleet, '--html', file('plan.html'));
   expect(readFileSync(file('plan.html'), 'utf8')).toContain('stroke="#c5d6c0"');
+});
+
+test('every output names the street of a stop', () => {
+  const orders = 'id,lon,lat,street\nA,3.00673,55.00732,mine\nB,3.0065,54.9988,';
+  const files = ['--sheets', file('plan.xlsx'), '--html', file('plan.html')];
+  const { stdout, stderr } = tour(orders, '--format', 'csv', ...files);
+  expect(stdout, stderr).toMatch(/,street,data.street\n[\s\S]*,High Street,mine\n/);
+  expect(stderr).toMatch(/B \(\d+ m from Quay Road\)/);
+  expect(utils.sheet_to_csv(read(readFileSync(file('plan.xlsx'))).Sheets['Vehicle 1'])).toContain(
+    'A,High Street',
+  );
+  expect(readFileSync(file('plan.html'), 'utf8')).toContain('>High Street</td>');
+  expect(tour(orders, '--format', 'text').stdout).toContain('A (High Street)');
 });

@@ -1,7 +1,7 @@
-import { messageOf } from '../../core/errors.js';
-import { ALSO } from '../../formats/tables/unusable-columns.js';
 import { once } from 'node:events';
 import { SingleBar } from 'cli-progress';
+import { messageOf } from '../../core/errors.js';
+import { ALSO } from '../../formats/tables/unusable-columns.js';
 
 /** Users' text with its control characters spelt out, so that it cannot steer the terminal. */
 export function harmless(text: string): string {

@@ -32,13 +32,15 @@ const DETAILS = new RegExp(
     .source,
   'g',
 );
-const WEIGHT = /(\d+(?:[.,]\d+)?)[ -]?(t|tonnes?|kgs?|lbs?)\b/i;
+const WEIGHT = /(\d+(?:[.,]\d+)?)[\s-]*(t|tonnes?|tons?|kgs?|lbs?)\b/i;
 const TONNE = unitNamed('t') as Unit;
 
-function statedWeight(text: string): number | undefined {
+function statedWeight(text: string, place: string): number | undefined {
   const [, digits, name] = WEIGHT.exec(text) ?? [];
   if (!digits) return undefined;
-  const unit = unitNamed(name) as Unit;
+  const unit = unitNamed(name);
+  if (!unit)
+    throw inputError(`${place}: ${show(text)}: tons differ from country to country, so write t or lb`);
   // No vehicle is weighed to the gram, so 3,500 kg has a thousands separator.
   const plain = unit === TONNE ? digits : digits.replace(/[.,](?=\d{3}$)/, '');
   return convert(Number(plain.replace(',', '.')), unit, TONNE);
@@ -90,7 +92,7 @@ function kindIn(row: TableRow, column: Column, map: AnyMap | undefined): Vehicle
   const own = names.find((name) => name === text) ?? names.find((name) => wordsOf(name) === wordsOf(text));
   if (own !== undefined) return { profile: own };
   const profile = isExtract(map) ? streetProfileIn(text) : undefined;
-  if (profile) return given({ profile, weight: statedWeight(text) });
+  if (profile) return given({ profile, weight: statedWeight(text, row.place) });
   const known = isExtract(map)
     ? `the known words are ${Object.values(KIND_WORDS).join(' ').replaceAll(' ', ', ').replaceAll('_', ' ')}`
     : map
