@@ -42,6 +42,7 @@ describe.skipIf(!DATA)('public extracts', () => {
           faults.push(...replay(...legs.map(({ path }) => path.toJSON())));
         }
       }
+      expect(faults).toEqual([]);
       const trips = times(200, () => ({ from: pick(edges).from, to: pick(edges).to, profile }));
       const found = (await planner.routes(trips)).filter(({ status }) => status === 'found');
       for (const { path } of found) faults.push(...replay(path.toJSON()));
