@@ -1,6 +1,5 @@
 // Inertial flow (Schild and Sommer 2015): line the nodes up along an axis, and find the least cut between the two ends.
 import type { Steps } from '../../../core/steps.js';
-import type { GraphView } from '../arrays/network.js';
 import { FarNodes } from './far-nodes.js';
 import { INNER, inPortions, type Neighbours, NodeFlow, OUTSIDE, SINK, SOURCE } from './node-flow.js';
 
@@ -25,7 +24,8 @@ interface Cut {
 
 export class InertialFlow {
   private readonly neighbours: Neighbours;
-  /** Missing unless every node has a position. */
+  /** Each node's place in `positions`, which is missing unless every node has one. */
+  private readonly places: Int32Array;
   private readonly positions: Float64Array | undefined;
   private readonly flow: NodeFlow;
   /** Where each node lies along the present axis. */
@@ -34,9 +34,11 @@ export class InertialFlow {
   private readonly mostCut: number;
   private farNodes: FarNodes | undefined;
 
-  constructor({ arrays, facts: { nodes } }: GraphView, neighbours: Neighbours) {
+  constructor(neighbours: Neighbours, places: Int32Array, positions: Float64Array | undefined) {
+    const nodes = places.length;
+    this.places = places;
     this.neighbours = neighbours;
-    this.positions = arrays.space.length > 0 ? arrays.positions : undefined;
+    this.positions = positions;
     this.flow = new NodeFlow(neighbours, nodes);
     this.keys = new Float64Array(nodes);
     this.mostCut = MOST_CUT.nodes + MOST_CUT.perRoot * Math.sqrt(nodes);
@@ -44,7 +46,7 @@ export class InertialFlow {
 
   /** Gives the whole piece if it has no good cut. */
   *cut(piece: Int32Array): Steps<ArrayLike<number>> {
-    const { positions, keys } = this;
+    const { places, positions, keys } = this;
     const { roles } = this.flow;
     const hubs: number[] = [];
     yield* inPortions(piece, (nodes) => this.addHubs(nodes, hubs));
@@ -53,7 +55,7 @@ export class InertialFlow {
     for (let axis = 0; positions && axis < AXES && best?.nodes.length !== 1; axis++) {
       yield* inPortions(piece, (nodes) => {
         for (let index = 0; index < nodes.length; index++)
-          keys[nodes[index]] = positions[2 * nodes[index] + axis];
+          keys[nodes[index]] = positions[2 * places[nodes[index]] + axis];
       });
       best = yield* this.improve(best, piece);
     }

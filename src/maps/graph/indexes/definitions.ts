@@ -2,7 +2,9 @@ import { type IndexDefinition, type IndexPlan, planOf } from '../../index-defini
 import { HIERARCHY_REWRITES, type Hierarchy } from '../../network/hierarchy/types.js';
 import { isBlind } from '../../query.js';
 import type { Settings } from '../../settings.js';
+import { type FixedArrays, nodeCountOf } from '../arrays/network.js';
 import type { Itineraries } from './itineraries.js';
+import { countShapeNodes, type JunctionArrays } from './junctions.js';
 
 export const LANDMARKS = 8;
 
@@ -11,11 +13,12 @@ export type Components = { labels: Int32Array };
 
 export type Landmarks = { distances: Float64Array };
 
-export type GraphHierarchy = Hierarchy & Itineraries;
+export type GraphHierarchy = Hierarchy & Itineraries & JunctionArrays;
 
 interface GraphSize {
   readonly nodes: number;
   readonly arcs: number;
+  readonly shapeNodes: number;
 }
 
 export const COMPONENT_INDEX: IndexDefinition<Components, GraphSize> = {
@@ -35,7 +38,10 @@ export const LANDMARK_INDEX: IndexDefinition<Landmarks, GraphSize> = {
 export const HIERARCHY_INDEX: IndexDefinition<GraphHierarchy, GraphSize> = {
   name: 'hierarchy',
   answersAlone: true,
-  cost: ({ nodes, arcs }) => ({ bytes: 140 * nodes + 60 * arcs, paybackTrips: 1000 }),
+  cost: ({ nodes, arcs, shapeNodes }) => ({
+    bytes: 140 * (nodes - shapeNodes) + 60 * (arcs - shapeNodes) + 16 * nodes,
+    paybackTrips: 1000,
+  }),
   spoiledBy: () => true,
   repair: { rewrites: HIERARCHY_REWRITES, mostChanges: 100_000 },
 };
@@ -53,7 +59,11 @@ export function indexesFor(settings: Readonly<Settings>, isBuilt: (name: string)
   return isServed || settings.heuristic || isBlind(settings) ? names : [...names, LANDMARK_INDEX.name];
 }
 
-export function graphIndexes(nodes: number, arcs: number): IndexPlan[] {
-  const size = { nodes, arcs };
+export function graphIndexes(network: FixedArrays): IndexPlan[] {
+  const size = {
+    nodes: nodeCountOf(network),
+    arcs: network.heads.length / 2,
+    shapeNodes: countShapeNodes(network),
+  };
   return [planOf(COMPONENT_INDEX, size), planOf(LANDMARK_INDEX, size), planOf(HIERARCHY_INDEX, size)];
 }

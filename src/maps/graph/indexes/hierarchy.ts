@@ -1,65 +1,49 @@
-import type { Arrays } from '../../../core/arrays.js';
+import { type Arrays, bytesOf } from '../../../core/arrays.js';
 import type { Steps } from '../../../core/steps.js';
-import type { CostChange } from '../../index-definition.js';
 import type { IndexRepair } from '../../index-work.js';
 import { buildHierarchy } from '../../network/hierarchy/build.js';
 import { repairHierarchy } from '../../network/hierarchy/repair.js';
-import type { Arc, Hierarchy, Network } from '../../network/hierarchy/types.js';
-import { cheapestArc, type GraphView } from '../arrays/network.js';
+import type { Hierarchy, Network } from '../../network/hierarchy/types.js';
+import type { GraphView } from '../arrays/network.js';
 import { CUTTER_BYTES_PER_NODE, InertialFlow } from '../cuts/inertial-flow.js';
 import type { Neighbours } from '../cuts/node-flow.js';
 import type { GraphHierarchy } from './definitions.js';
 import { ItineraryWriter } from './itineraries.js';
+import { findJunctions, type JunctionArrays, Junctions } from './junctions.js';
 
 const ARCS_PER_STEP = 5000;
 
-/** Blocked edges are in it too, so no edit calls for a new order. */
-function networkOf({ arrays, facts: { nodes } }: GraphView): Network {
-  const { starts, heads, arcCosts } = arrays;
-  return {
-    nodes,
-    neighbours(node, visit) {
-      for (let list = node; list < 2 * nodes; list += nodes)
-        for (let arc = starts[list]; arc < starts[list + 1]; arc++) visit(heads[arc]);
-    },
-    costBetween(from, to) {
-      const arc = cheapestArc(arrays, nodes, from, to);
-      return arc < 0 ? Infinity : arcCosts[arc];
-    },
-  };
-}
-
-export function arcsOf({ arrays: { ends, oneWay } }: GraphView, changes: readonly CostChange[]): Arc[] {
-  const arcs: Arc[] = [];
-  for (const { key: edge } of changes) {
-    arcs.push({ from: ends[2 * edge], to: ends[2 * edge + 1] });
-    if (!oneWay[edge]) arcs.push({ from: ends[2 * edge + 1], to: ends[2 * edge] });
-  }
-  return arcs;
-}
-
 export function* buildGraphHierarchy(view: GraphView, spare: Arrays): Steps<GraphHierarchy | undefined> {
-  const hierarchy = yield* contract(view, spare);
+  const chains = yield* findJunctions(view, spare);
+  const junctions = new Junctions(view, chains);
+  const hierarchy = yield* contract(view, chains, spare);
   if (!hierarchy) return undefined;
   // Repairs need a second copy of the weights.
-  const held = [...Object.values(hierarchy), hierarchy.weights].reduce(
+  const held = [...Object.values(hierarchy), ...Object.values(chains), hierarchy.weights].reduce(
     (sum, array) => sum + array.byteLength,
     ItineraryWriter.leastBytes(hierarchy),
   );
   yield held;
-  return { ...hierarchy, ...(yield* new ItineraryWriter(view, hierarchy, spare).run(held)) };
+  return { ...hierarchy, ...chains, ...(yield* new ItineraryWriter(junctions, hierarchy, spare).run(held)) };
 }
 
-function* contract(view: GraphView, spare: Arrays): Steps<Hierarchy | undefined> {
-  const network = networkOf(view);
-  const listed = view.arrays.heads.length;
-  const cutterBytes = CUTTER_BYTES_PER_NODE * network.nodes + 4 * listed;
+function* contract(view: GraphView, chains: JunctionArrays, spare: Arrays): Steps<Hierarchy | undefined> {
+  const { arrays, facts } = view;
+  const network = new Junctions(view, chains);
+  // A shape node has at least two of the listed arcs.
+  const listed = arrays.heads.length - 2 * (facts.nodes - network.nodes);
+  const cutterBytes = CUTTER_BYTES_PER_NODE * network.nodes + 4 * listed + bytesOf(chains);
   yield cutterBytes;
   const neighbours = yield* listNeighbours(network, listed);
   const { starts, heads } = neighbours;
-  const cutter = new InertialFlow(view, neighbours);
+  const cutter = new InertialFlow(
+    neighbours,
+    chains.junctionNodes,
+    arrays.space.length > 0 ? arrays.positions : undefined,
+  );
   const simplified: Network = {
-    ...network,
+    nodes: network.nodes,
+    costBetween: (from, to) => network.costBetween(from, to),
     neighbours(node, visit) {
       for (let arc = starts[node]; arc < starts[node + 1]; arc++) visit(heads[arc]);
     },
@@ -69,13 +53,15 @@ function* contract(view: GraphView, spare: Arrays): Steps<Hierarchy | undefined>
 
 export function repairGraphHierarchy(
   view: GraphView,
-  { data, changes, touch }: IndexRepair<Hierarchy>,
+  { data, changes, touch }: IndexRepair<GraphHierarchy>,
 ): Steps<boolean> {
-  return repairHierarchy(data, networkOf(view), arcsOf(view, changes), touch);
+  const junctions = new Junctions(view, data);
+  return repairHierarchy(data, junctions, junctions.arcsOf(changes), touch);
 }
 
 /** Each neighbour once, of at `most` so many in all. */
-function* listNeighbours({ nodes, neighbours }: Network, most: number): Steps<Neighbours> {
+function* listNeighbours(network: Network, most: number): Steps<Neighbours> {
+  const { nodes } = network;
   const starts = new Int32Array(nodes + 1);
   const heads = new Int32Array(most);
   const listedBy = new Int32Array(nodes).fill(-1);
@@ -85,7 +71,7 @@ function* listNeighbours({ nodes, neighbours }: Network, most: number): Steps<Ne
     listedBy[next] = node;
   }
   for (let pausedAt = 0; node < nodes; node++) {
-    neighbours(node, list);
+    network.neighbours(node, list);
     starts[node + 1] = count;
     if (node + count < pausedAt + ARCS_PER_STEP) continue;
     pausedAt = node + count;

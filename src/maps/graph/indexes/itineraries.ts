@@ -1,10 +1,11 @@
 import { allocate, doubled, shareableCopy } from '../../../core/arrays.js';
 import type { Steps } from '../../../core/steps.js';
+import { NumberList } from '../../../core/structures/number-list.js';
 import { Fronts } from '../../network/hierarchy/fronts.js';
 import { LowerTriangles } from '../../network/hierarchy/triangles.js';
 import type { Hierarchy } from '../../network/hierarchy/types.js';
 import { Weights } from '../../network/hierarchy/weights.js';
-import { cheapestArc, type GraphView } from '../arrays/network.js';
+import type { Junctions } from './junctions.js';
 
 /**
  * The edges that each arc of a hierarchy stood for when it was built. On streets, finding them by triangles takes five
@@ -38,15 +39,16 @@ export function weightBetween(
 }
 
 export class ItineraryWriter {
-  private readonly view: GraphView;
+  private readonly junctions: Junctions;
   private readonly fronts: Fronts;
   private readonly weights: Weights;
   private readonly triangles: LowerTriangles;
   private readonly spare: Partial<Itineraries>;
   private readonly parts: Int32Array;
-  /** How many edges each itinerary has, up to one more than a run. Until it is in a run, one edge is its second part. */
+  /** How many edges each itinerary has, up to one more than a run. One chain always fits in a run, and until then is its second part. */
   private readonly lengths: Uint8Array;
   private runs: Int32Array = new Int32Array(1024);
+  private readonly edges: NumberList = new NumberList();
   private written = 0;
   private work = 0;
   private pausedAt = 0;
@@ -55,8 +57,8 @@ export class ItineraryWriter {
     return 9 * weights.length;
   }
 
-  constructor(view: GraphView, hierarchy: Hierarchy, spare: Partial<Itineraries>) {
-    this.view = view;
+  constructor(junctions: Junctions, hierarchy: Hierarchy, spare: Partial<Itineraries>) {
+    this.junctions = junctions;
     this.fronts = new Fronts(hierarchy);
     this.weights = new Weights(hierarchy);
     this.triangles = new LowerTriangles(this.fronts, this.weights);
@@ -101,17 +103,16 @@ export class ItineraryWriter {
   }
 
   private halve(front: number, from: number, to: number, nodes: readonly number[]): void {
-    const { fronts, triangles, parts, lengths } = this;
-    const { arrays, facts } = this.view;
+    const { junctions, fronts, triangles, parts, lengths } = this;
     const { downward, values } = this.weights;
     const arc = weightBetween(fronts, downward, front, from, to);
     const weight = values[arc];
     this.work += ARC_WORK;
     if (weight === Infinity) return;
-    const direct = cheapestArc(arrays, facts.nodes, nodes[from], nodes[to]);
-    if (direct >= 0 && arrays.arcCosts[direct] <= weight) {
-      parts[2 * arc + 1] = arrays.arcEdges[direct];
-      lengths[arc] = 1;
+    const chain = junctions.cheapestChain(nodes[from], nodes[to]);
+    if (junctions.costOf(chain) <= weight) {
+      parts[2 * arc + 1] = chain;
+      lengths[arc] = Math.min(this.edgesOf(chain).length, LONGEST_RUN);
     } else if (triangles.scan(front, from, to, weight, weight)) {
       const first = weightBetween(fronts, downward, triangles.front, triangles.from, triangles.row);
       const second = weightBetween(fronts, downward, triangles.front, triangles.row, triangles.to);
@@ -122,18 +123,24 @@ export class ItineraryWriter {
     }
   }
 
+  private edgesOf(chain: number): Float64Array {
+    const { edges } = this;
+    edges.length = 0;
+    this.junctions.addEdges(chain, edges);
+    return edges.values.subarray(0, edges.length);
+  }
+
   private writeRun(arc: number): void {
     const { parts, written: start } = this;
     const first = parts[2 * arc];
     const second = parts[2 * arc + 1];
-    if (start + LONGEST_RUN > this.runs.length) this.runs = doubled(this.runs);
-    const { runs } = this;
-    if (first < 0) {
-      for (let place = -1 - first; place < second; place++) runs[this.written++] = runs[place];
-      return;
-    }
-    if (first === 0) runs[this.written++] = second;
-    else {
+    if (first <= 0) {
+      const edges = first < 0 ? this.runs.subarray(-1 - first, second) : this.edgesOf(second);
+      while (start + edges.length > this.runs.length) this.runs = doubled(this.runs);
+      this.runs.set(edges, start);
+      this.written += edges.length;
+      if (first < 0) return;
+    } else {
       this.writeRun(first - 1);
       this.writeRun(second);
     }

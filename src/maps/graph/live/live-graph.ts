@@ -86,6 +86,7 @@ class LiveGraph implements LiveMap<GraphTypes> {
   /** The edges that an edge's id, a way's or a street's name stands for. */
   private edgesNamed: (id: unknown, field: string) => readonly number[];
   private readonly names: Names;
+  private plans: IndexPlan[] | undefined;
   private readonly costs: EdgeCosts;
   private readonly network: Network;
   private readonly snapping: Snapping;
@@ -164,7 +165,8 @@ class LiveGraph implements LiveMap<GraphTypes> {
   }
 
   indexes(): IndexPlan[] {
-    return graphIndexes(nodeCountOf(this.fixed), this.fixed.heads.length / 2);
+    this.plans ??= graphIndexes(this.fixed);
+    return this.plans;
   }
 
   readonly indexesFor: LiveMap['indexesFor'] = indexesFor;

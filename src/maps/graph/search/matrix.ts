@@ -7,10 +7,12 @@ import { otherEnd } from '../arrays/network.js';
 import { IN_NETWORK } from '../arrays/small-components.js';
 import { costAlongEdge, type Footing, type Gate, gatesOf } from '../arrays/snapping.js';
 import { HIERARCHY_INDEX } from '../indexes/definitions.js';
+import { Junctions } from '../indexes/junctions.js';
 import type { GraphRouter } from '../router.js';
 import { distanceAlongEdge, distanceOfCrossing, distanceOfGate } from './distances.js';
 import { dijkstra, footingsInSteps } from './field.js';
 import type { GraphContext } from './graph-search.js';
+import { approachesOf } from './junction-gates.js';
 import { TargetBuckets } from './target-buckets.js';
 
 /** Each target takes some kilobytes in each worker, so more than this many get a flood for each row. */
@@ -27,7 +29,7 @@ export class CostTable {
   private readonly footings: Footing[];
   private readonly gates: Gate[][] = [];
   private readonly gatesByNode: Map<number, { goal: number; gate: Gate }[]> = new Map();
-  private buckets: TargetBuckets | undefined;
+  private buckets: { targets: TargetBuckets; junctions: Junctions } | undefined;
   /** The present row. Its distances are empty unless they are wanted. */
   private readonly costs: Float64Array;
   private readonly distances: Float64Array;
@@ -48,8 +50,12 @@ export class CostTable {
       if (table.gates.push(gates) % NODES_PER_STEP === 0) yield;
     }
     const hierarchy = indexIn(context.view, HIERARCHY_INDEX);
-    if (hierarchy && isPlainSearch(settings) && goalCount <= MOST_BUCKETED && !wantsDistances)
-      table.buckets = yield* TargetBuckets.of(hierarchy, table.gates, tableBytes);
+    if (hierarchy && isPlainSearch(settings) && goalCount <= MOST_BUCKETED && !wantsDistances) {
+      const junctions = new Junctions(context.view, hierarchy);
+      const entries = table.gates.map((gates) => approachesOf(context.view, junctions, gates, true));
+      const targets = yield* TargetBuckets.of(hierarchy, entries, tableBytes);
+      table.buckets = targets && { targets, junctions };
+    }
     return table;
   }
 
@@ -79,8 +85,13 @@ export class CostTable {
         this.route(query, goal);
         yield;
       }
-    } else if (this.buckets) this.buckets.fillRow(starts, costs);
-    else if (isSparse && indexIn(view, HIERARCHY_INDEX)) yield* this.unpackEach(query, starts);
+    } else if (this.buckets) {
+      const exits = approachesOf(view, this.buckets.junctions, starts, false, (node, cost) => {
+        for (const { goal, gate } of this.gatesByNode.get(node) ?? NO_GATES)
+          costs[goal] = Math.min(costs[goal], cost + gate.cost);
+      });
+      this.buckets.targets.fillRow(exits, costs);
+    } else if (isSparse && indexIn(view, HIERARCHY_INDEX)) yield* this.unpackEach(query, starts);
     else yield* this.flood(starts);
     this.addLocalWays(query, footing);
     if (isPlainSearch(query.settings)) this.dropPenalties(query);

@@ -2,9 +2,10 @@ import type { NumberList } from '../../../core/structures/number-list.js';
 import { Fronts } from '../../network/hierarchy/fronts.js';
 import { LowerTriangles } from '../../network/hierarchy/triangles.js';
 import { Weights } from '../../network/hierarchy/weights.js';
-import { cheapestArc, type GraphView } from '../arrays/network.js';
+import type { GraphView } from '../arrays/network.js';
 import type { GraphHierarchy } from '../indexes/definitions.js';
 import { weightBetween } from '../indexes/itineraries.js';
+import type { Junctions } from '../indexes/junctions.js';
 
 /** A weight and its itinerary add the same costs in another order. */
 const ROUNDING = 1 + 1e-13;
@@ -13,13 +14,15 @@ const ROUNDING = 1 + 1e-13;
 export class Unpacking {
   private readonly view: GraphView;
   private readonly hierarchy: GraphHierarchy;
+  private readonly junctions: Junctions;
   private readonly fronts: Fronts;
   private readonly weights: Weights;
   private readonly triangles: LowerTriangles;
   /** The second halves that `follow` has yet to do. */
   private readonly halves: number[] = [];
 
-  constructor(view: GraphView, hierarchy: GraphHierarchy) {
+  constructor(view: GraphView, hierarchy: GraphHierarchy, junctions: Junctions) {
+    this.junctions = junctions;
     this.view = view;
     this.hierarchy = hierarchy;
     this.fronts = new Fronts(hierarchy);
@@ -27,7 +30,7 @@ export class Unpacking {
     this.triangles = new LowerTriangles(this.fronts, this.weights);
   }
 
-  /** Adds the edges of the arc between two nodes. False if they have become dearer than a stale hierarchy has them. */
+  /** Adds the edges of the arc between two junctions. False if they have become dearer than a stale hierarchy has them. */
   add(tail: number, head: number, edges: NumberList): boolean {
     const { fronts } = this;
     const front = fronts.ownerOf(fronts.isBelow(tail, head) ? tail : head);
@@ -35,17 +38,16 @@ export class Unpacking {
   }
 
   private addArc(front: number, from: number, to: number, edges: NumberList): boolean {
-    const { fronts, triangles, weights } = this;
-    const { arrays, facts } = this.view;
+    const { junctions, fronts, triangles, weights } = this;
     const arc = weightBetween(fronts, weights.downward, front, from, to);
     const weight = weights.values[arc];
     const { length } = edges;
     if (this.follow(arc, edges) <= weight * ROUNDING) return true;
     edges.length = length;
     const tail = fronts.nodeAtPosition(front, from);
-    const direct = cheapestArc(arrays, facts.nodes, tail, fronts.nodeAtPosition(front, to));
-    if (direct >= 0 && arrays.arcCosts[direct] <= weight) {
-      edges.push(arrays.arcEdges[direct]);
+    const chain = junctions.cheapestChain(tail, fronts.nodeAtPosition(front, to));
+    if (junctions.costOf(chain) <= weight) {
+      junctions.addEdges(chain, edges);
       return true;
     }
     if (!triangles.scan(front, from, to, weight, weight)) return false;
