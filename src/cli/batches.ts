@@ -6,6 +6,7 @@ import type { MapTypes } from '../maps/types.js';
 import { createPlanner } from '../node.js';
 import { closeBeforeExit } from './early-exit.js';
 import { type PoolFlags, plannerOptionsOf } from './flags/options.js';
+import { saySkippedIndexes } from './output/skipped-indexes.js';
 import { say } from './output/terminal.js';
 
 export interface BatchFlags extends PoolFlags {
@@ -30,5 +31,10 @@ export async function openBatches(
   const planner = await createPlanner<MapTypes>(map, { ...plannerOptionsOf(flags), expectedTrips });
   // A time limit is for the search, not for building the map's indexes.
   await planner.prepared();
-  return { ...batchesOn(planner), close: () => planner.close() };
+  saySkippedIndexes(planner);
+  const close = (): Promise<void> => {
+    saySkippedIndexes(planner);
+    return planner.close();
+  };
+  return { ...batchesOn(planner), close };
 }

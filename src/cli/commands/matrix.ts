@@ -18,6 +18,7 @@ import {
 } from '../flags/options.js';
 import { addTripFlags, tripDefaultsOf } from '../flags/trip-flags.js';
 import { toCsv } from '../output/csv.js';
+import { saySkippedIndexes } from '../output/skipped-indexes.js';
 import { formatColumns, formatNumber, idText, jsonLine, Output, say } from '../output/terminal.js';
 import { closeOption } from '../read-map.js';
 import { Site } from '../site.js';
@@ -60,7 +61,10 @@ async function printMatrix(
       if (!(error instanceof WayfleetError) || error.index === undefined) throw error;
       throw locate(error, 'invalid-file', `${nameOf(placesPath)}: ${entries[error.index].place}`);
     })
-    .finally(() => planner.close());
+    .finally(() => {
+      saySkippedIndexes(planner);
+      return planner.close();
+    });
   const names = entries.map(({ id }, index) => idText(id ?? index));
   const output = new Output();
   if (flags.format === 'text') await output.write(tableOf(matrix, names));

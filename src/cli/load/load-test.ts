@@ -5,6 +5,7 @@ import { createPlanner } from '../../node.js';
 import type { PlannerOptions } from '../../planner/create-planner.js';
 import type { Planner } from '../../planner/planner.js';
 import type { Latency } from '../../planner/types.js';
+import { saySkippedIndexes } from '../output/skipped-indexes.js';
 import { type CrowdFigures, runCrowdFrames } from './crowd-loop.js';
 import {
   type Agent,
@@ -98,6 +99,7 @@ async function measure<Figures>(
   try {
     if (world) planner.edit(world.firstEdits);
     await planner.prepared({ for: profiles.map((profile) => ({ ...settings, profile })) });
+    saySkippedIndexes(planner);
     const loop = { ...options, nextEdits: world && ((): GridEdit[] => world.nextEdits()) };
     const figures = await run({ planner, map, profiles, loop });
     const { workers, memory } = planner.stats();

@@ -4,7 +4,13 @@ import { readMap } from 'wayfleet/formats';
 import { fileAt } from '../../../dist/src/formats/files.js';
 import { TripFile } from '../../../dist/src/formats/problems/trips.js';
 import { collect, DATA, sharedPlanners } from '../../support/harness.js';
-import { allCosts, checkWalk, randomGraph, withPoint } from '../../support/oracles/graph-oracle.js';
+import {
+  allCosts,
+  checkWalk,
+  randomGraph,
+  randomStreets,
+  withPoint,
+} from '../../support/oracles/graph-oracle.js';
 import { expectClose } from '../../support/oracles/grid-oracle.js';
 import { seeded, times } from '../../support/random.js';
 import { drainAll } from '../../support/threads.js';
@@ -12,57 +18,60 @@ import { drainAll } from '../../support/threads.js';
 const plannerFor = sharedPlanners();
 const ALGORITHMS = ['auto', 'auto', 'auto', 'astar', 'dijkstra', 'bfs', 'dfs', 'greedy'];
 
-test('routes, tables and fields agree with Floyd-Warshall, through edits and with any indexes', async () => {
-  for (let seed = 0; seed < 80; seed++) {
-    const random = seeded(seed);
-    const description = randomGraph(random);
-    const ids = description.nodes.map(({ id }) => id);
-    const planner = await plannerFor(graph(description), seed % 4 === 0 ? { expectedTrips: 0 } : {});
-    for (let round = 0; round < 4; round++) {
-      if (round % 2 === 0) await planner.prepared();
-      const costs = allCosts(description);
-      const trips = times(16, () => ({
-        from: random.pick(ids),
-        toAny: times(random.pick([1, 1, 3]), () => random.pick(ids)),
-        algorithm: random.pick(ALGORITHMS),
-      }));
-      for (const route of await planner.routes(trips)) {
-        const { from, toAny, algorithm } = trips[route.index];
-        const best = Math.min(...toAny.map((to) => costs[from][to]));
-        expect(route.status).toBe(best < Infinity ? 'found' : 'unreachable');
-        if (!route.path) continue;
-        checkWalk(description, route, from, toAny[route.goal]);
-        if (algorithm !== 'bfs') expect(route.exact).toBe(algorithm !== 'dfs' && algorithm !== 'greedy');
-        if (route.exact) expectClose(route.cost, best);
+test.each([randomGraph, randomStreets])(
+  'routes, tables and fields on a %o agree with Floyd-Warshall, through edits and with any indexes',
+  async (generate) => {
+    for (let seed = 0; seed < 50; seed++) {
+      const random = seeded(seed);
+      const description = generate(random);
+      const ids = description.nodes.map(({ id }) => id);
+      const planner = await plannerFor(graph(description), seed % 4 === 0 ? { expectedTrips: 0 } : {});
+      for (let round = 0; round < 4; round++) {
+        if (round % 2 === 0) await planner.prepared();
+        const costs = allCosts(description);
+        const trips = times(16, () => ({
+          from: random.pick(ids),
+          toAny: times(random.pick([1, 1, 3]), () => random.pick(ids)),
+          algorithm: random.pick(ALGORITHMS),
+        }));
+        for (const route of await planner.routes(trips)) {
+          const { from, toAny, algorithm } = trips[route.index];
+          const best = Math.min(...toAny.map((to) => costs[from][to]));
+          expect(route.status).toBe(best < Infinity ? 'found' : 'unreachable');
+          if (!route.path) continue;
+          checkWalk(description, route, from, toAny[route.goal]);
+          if (algorithm !== 'bfs') expect(route.exact).toBe(algorithm !== 'dfs' && algorithm !== 'greedy');
+          if (route.exact) expectClose(route.cost, best);
+        }
+        const [matrix, flow, range] = await Promise.all([
+          planner.matrix(ids),
+          planner.field({ to: ids.slice(0, 2) }),
+          planner.field({ from: ids[0] }),
+        ]);
+        for (const [row, from] of ids.entries()) {
+          for (const [column, to] of ids.entries()) expectClose(matrix.get(row, column), costs[from][to]);
+          expectClose(flow.cost(from), Math.min(costs[from][ids[0]], costs[from][ids[1]]));
+          expectClose(range.cost(from), costs[ids[0]][from]);
+          const next = flow.next(from);
+          if (next) expectClose(costs[from][next] + flow.cost(next), flow.cost(from));
+        }
+        for (const edge of description.edges.filter(() => random.below(6) === 0)) {
+          const action = random.pick(['block', 'open', 'paint']);
+          Object.assign(
+            edge,
+            action === 'paint'
+              ? { cost: edge.cost * random.pick([0, 0.1, 5]) }
+              : { blocked: action === 'block' },
+          );
+          planner.edit([{ [action]: edge.id, ...(action === 'paint' && { cost: edge.cost }) }]);
+        }
       }
-      const [matrix, flow, range] = await Promise.all([
-        planner.matrix(ids),
-        planner.field({ to: ids.slice(0, 2) }),
-        planner.field({ from: ids[0] }),
-      ]);
-      for (const [row, from] of ids.entries()) {
-        for (const [column, to] of ids.entries()) expectClose(matrix.get(row, column), costs[from][to]);
-        expectClose(flow.cost(from), Math.min(costs[from][ids[0]], costs[from][ids[1]]));
-        expectClose(range.cost(from), costs[ids[0]][from]);
-        const next = flow.next(from);
-        if (next) expectClose(costs[from][next] + flow.cost(next), flow.cost(from));
-      }
-      for (const edge of description.edges.filter(() => random.below(6) === 0)) {
-        const action = random.pick(['block', 'open', 'paint']);
-        Object.assign(
-          edge,
-          action === 'paint'
-            ? { cost: edge.cost * random.pick([0, 0.1, 5]) }
-            : { blocked: action === 'block' },
-        );
-        planner.edit([{ [action]: edge.id, ...(action === 'paint' && { cost: edge.cost }) }]);
-      }
+      expect(allCosts(graph(JSON.parse(JSON.stringify(planner.map()))).toJSON())).toEqual(
+        allCosts(description),
+      );
     }
-    expect(allCosts(graph(JSON.parse(JSON.stringify(planner.map()))).toJSON())).toEqual(
-      allCosts(description),
-    );
-  }
-});
+  },
+);
 
 test('points join the nearest edge part-way, and respect one-way edges', async () => {
   for (let seed = 0; seed < 120; seed++) {

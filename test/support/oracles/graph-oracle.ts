@@ -26,6 +26,24 @@ export function randomGraph(random, count = 2 + random.below(24)) {
   return { nodes, edges };
 }
 
+/** Edges become chains of up to six, either way round. Loops become rings, some of which meet nothing else. */
+export function randomStreets(random) {
+  const { nodes, edges } = randomGraph(random, 2 + random.below(5));
+  const pieces = edges.slice(0, 7).flatMap((edge) => {
+    const inner = times(random.below(6), (index) => ({
+      id: `${edge.id}-${index}`,
+      ...(nodes[0].at && { at: [100 * random.fraction(), 100 * random.fraction()] }),
+    }));
+    nodes.push(...inner);
+    const ids = [edge.from, ...inner.map(({ id }) => id), edge.to];
+    return ids.slice(1).map((next, index) => {
+      const [from, to] = edge.directed || random.below(2) ? [ids[index], next] : [next, ids[index]];
+      return { ...edge, id: `${edge.id}+${index}`, from, to, cost: random.pick(edges).cost };
+    });
+  });
+  return { nodes, edges: pieces };
+}
+
 export function allCosts({ nodes, edges }) {
   const costs = Object.fromEntries(
     nodes.map((from) => [
