@@ -14,6 +14,7 @@ const BELOW = {
   formats: ['core', 'maps', 'jobs', 'planner'],
   pictures: ['core', 'maps', 'jobs', 'planner', 'formats', 'generators', 'browser.js'],
   cluster: ['core', 'maps', 'jobs', 'planner', 'formats', 'node.js'],
+  server: ['core', 'maps', 'jobs', 'planner', 'formats', 'node.js'],
   cli: [
     'core',
     'maps',
@@ -24,6 +25,7 @@ const BELOW = {
     'generators',
     'pictures',
     'cluster',
+    'server',
     'node.js',
   ],
   'api.ts': ['core', 'maps', 'solvers', 'jobs', 'planner'],

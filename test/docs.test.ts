@@ -46,7 +46,7 @@ describe.each(pages)('%s', (page) => {
 
   for (const [, command] of blocks('sh')
     .join('')
-    .matchAll(/npx wayfleet (?!play)([^#\n]*)/g)) {
+    .matchAll(/npx wayfleet (?!play|serve)([^#\n]*)/g)) {
     test(command, () => {
       const { status, stderr } = wayfleet(command.trim().split(' '), { cwd: file('') });
       expect(status, stderr).toBe(0);

@@ -49,3 +49,15 @@ export function interruption(note: string): AbortSignal {
   process.on('SIGINT', onInterrupt);
   return controller.signal;
 }
+
+/** Resolves at the first signal to stop, so that a server can finish its work. A second one ends the process at once. */
+export function stopRequested(): Promise<void> {
+  const signals = ['SIGINT', 'SIGTERM'];
+  return new Promise((resolve) => {
+    function onSignal(): void {
+      setTimeout(() => signals.map((signal) => process.off(signal, onSignal)), ECHO_MS).unref();
+      resolve();
+    }
+    for (const signal of signals) process.on(signal, onSignal);
+  });
+}

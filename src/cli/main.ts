@@ -11,6 +11,7 @@ import { addMatrix } from './commands/matrix.js';
 import { addMoves } from './commands/moves.js';
 import { addPlay } from './commands/play.js';
 import { addRoute } from './commands/route.js';
+import { addServe } from './commands/serve.js';
 import { addTour } from './commands/tour.js';
 import { addWork } from './commands/work.js';
 import { exitEarly } from './early-exit.js';
@@ -44,6 +45,7 @@ for (const add of [
   addConvert,
   addGenerate,
   addPlay,
+  addServe,
   addWork,
 ])
   add(program);

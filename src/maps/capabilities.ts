@@ -45,6 +45,7 @@ export interface Capabilities<Types extends MapTypes> {
   lowerBounds: true;
   sharedGoals: SharedGoalRule;
   tourPlaces: TourPlaces<Types['path']>;
+  waypoints: Waypoints<Types['path']>;
 }
 
 /** A searcher has each of these if its map has the capability of that name. */
@@ -70,6 +71,7 @@ const FOUND_ON = {
   crowds: 'a grid of squares',
   adjacency: 'a graph',
   sightLines: 'a plane',
+  waypoints: 'a graph',
 };
 
 /** A capability of a planner's map, or an error that says which maps have it. It begins with `request`. */
@@ -130,6 +132,40 @@ export interface SettledPlace {
   /** How far it has moved. */
   readonly hop: number;
   readonly street?: string | undefined;
+}
+
+/** For a map of streets: where points join it, and what a path passes. */
+export interface Waypoints<Path> {
+  /** Where the points of one journey join the streets. Nothing for one that has none within its radius. */
+  join(points: readonly WantedPoint[]): (Waypoint | undefined)[];
+  /** The closest spots on up to `count` edges, the nearest first. */
+  nearest(point: WantedPoint, count: number): Waypoint[];
+  /** One for each two points of the path that follow each other. */
+  stretchesOf(path: Path): Stretch[];
+}
+
+export interface WantedPoint {
+  readonly at: readonly [number, number];
+  /** The map's `snapDistance` by default. */
+  readonly radius: number | undefined;
+  /** The side of the vehicle on which the point must lie. */
+  readonly side: 'kerb' | 'opposite' | undefined;
+}
+
+export interface Waypoint {
+  /** What to route to. */
+  readonly place: unknown;
+  readonly position: readonly number[];
+  readonly hop: number;
+  readonly street: string | undefined;
+}
+
+export interface Stretch {
+  readonly cost: number;
+  readonly length: number;
+  readonly street: string | undefined;
+  /** Whether more than two streets meet where it begins. */
+  readonly isFromJunction: boolean;
 }
 
 /** What decides the map that a tour's vehicle drives on. */

@@ -1,6 +1,7 @@
 import { checkList, isObject } from '../core/checks.js';
 import { checking, checkingEntry, inputError } from '../core/errors.js';
 import type { Goal, GoalSet, RouteOn, Trip } from '../jobs/types.js';
+import type { Waypoints } from '../maps/capabilities.js';
 import type {
   ClearOptions,
   ConnectedOptions,
@@ -18,7 +19,7 @@ import type { Pool } from './pool.js';
 import type { Matrix } from './queries/cost-matrix.js';
 import { requestField } from './queries/field.js';
 import { requestMatrix } from './queries/matrix.js';
-import { castRay, isConnected, isRouteClear, spreadAround } from './queries/questions.js';
+import { castRay, isConnected, isRouteClear, spreadAround, waypointsFor } from './queries/questions.js';
 import { requestSightLines } from './queries/sight-lines.js';
 import { SharedGoalSet } from './routes/goal-set.js';
 import { RouteQueue } from './routes/queue.js';
@@ -256,6 +257,11 @@ export class Planner<Types extends MapTypes = MapTypes> {
   /** Up to `count` places for a group, which do not overlap. The cheapest to reach from the goal is first. */
   spread(goal: Types['place'], count: number, options: UnitOptions = {}): Types['spot'][] {
     return spreadAround(this.#session, goal, count, options);
+  }
+
+  /** @internal */
+  waypoints(profile: string | undefined): Waypoints<Types['path']> {
+    return waypointsFor(this.#session, profile);
   }
 
   /** The present map. `JSON.stringify` turns it into a map file. */

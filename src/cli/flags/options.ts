@@ -188,7 +188,7 @@ export function formatOption(...formats: string[]): Option {
 
 const MILLISECONDS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, min: 60_000, h: 3_600_000 };
 
-function parseDuration(text: string): number {
+export function parseDuration(text: string): number {
   const [, amount, unit = 's'] = /^(\d*\.?\d+)\s*(ms|s|min|m|h)?$/.exec(text) ?? [];
   if (!amount) throw new InvalidArgumentError('Expected a time such as 200ms, 5s or 2min.');
   return Number(amount) * MILLISECONDS[unit];

@@ -1,7 +1,7 @@
 // What the main thread answers at once, from its own copy of the map.
 import { checkFields, checkLimit, checkList, checkWhole, type Fields, isObject } from '../../core/checks.js';
 import { checking, expected } from '../../core/errors.js';
-import { requireCapability } from '../../maps/capabilities.js';
+import { requireCapability, type Waypoints } from '../../maps/capabilities.js';
 import { BASE_KEY } from '../../maps/derivation.js';
 import type { LiveMap } from '../../maps/map-kind.js';
 import type { MapTypes } from '../../maps/types.js';
@@ -56,6 +56,13 @@ export function castRay<Types extends MapTypes>(
   const unit = checkOptions('raycast', options, UNIT_FIELDS);
   const rays = requireCapability(mapFor(session, 'raycast', unit), 'rays', 'raycast');
   return checking('invalid-trip', 'raycast', () => rays.cast(from, to));
+}
+
+export function waypointsFor<Types extends MapTypes>(
+  session: Session<Types>,
+  profile: string | undefined,
+): Waypoints<Types['path']> {
+  return requireCapability(mapFor(session, 'waypoints', { profile }), 'waypoints');
 }
 
 export function isRouteClear({ maps, store }: Session, route: unknown, options: unknown): boolean {

@@ -36,8 +36,9 @@ import { checkGraphEdit, checkStretch, type EdgeEdit } from './graph-edits.js';
 import { Headings } from './headings.js';
 import { cheapestNodes, isConnected } from './reach.js';
 import { stillRefuses } from './refusals.js';
-import { tourPlacesOf } from './tour-places.js';
+import { type TouredGraph, tourPlacesOf } from './tour-places.js';
 import { type Variant, Variants } from './variants.js';
+import { waypointsOf } from './waypoints.js';
 
 const IGNORES_BANS = 'it cannot keep to bannedTurns, and this graph has some';
 
@@ -136,13 +137,15 @@ class LiveGraph implements LiveMap<GraphTypes> {
       derive: (own, arrays = this.arrays) => this.derive(own, variants.at(own), arrays),
     };
     this.snapping = new Snapping(this.network, this.facts());
-    this.capabilities.tourPlaces = tourPlacesOf({
+    const toured: TouredGraph = {
       map,
       network: this.network,
       snapping: this.snapping,
       numbers: this.numbers,
       headings: () => (this.headings ??= new Headings(map, this.network, this.snapping)),
-    });
+    };
+    this.capabilities.tourPlaces = tourPlacesOf(toured);
+    this.capabilities.waypoints = waypointsOf(toured);
     // Costs that are lengths over ground are never below the straight distance, and hardly above it.
     const isInMetres = map.rules.geographic && Math.abs(this.facts().leastRate - 1) < 0.01;
     this.costUnit = map.rules.costUnit ?? (isInMetres ? 'metres' : undefined);

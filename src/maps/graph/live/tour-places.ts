@@ -98,7 +98,7 @@ function approachTo(
   return end.isIsland || hop - nearest.hop > DETOURS.besideGap ? nearest : undefined;
 }
 
-function edgesAt({ network, snapping }: TouredGraph, node: number): number[] {
+export function edgesAt({ network, snapping }: TouredGraph, node: number): number[] {
   const { starts, arcEdges } = network;
   return nodesLike(network, node)
     .flatMap((copy) => [copy, snapping.facts.nodes + copy])
@@ -113,7 +113,7 @@ function mayStopAt(graph: TouredGraph, node: number): boolean {
   return isInNetwork && edgesAt(graph, node).some((edge) => !noStopping[edge] && edgeCosts[edge] < Infinity);
 }
 
-function streetOf(graph: TouredGraph, { edge, node }: Snap): string | undefined {
+export function streetOf(graph: TouredGraph, { edge, node }: Snap): string | undefined {
   const { names } = graph.map.columns;
   if (names.length === 0) return undefined;
   return (edge === AT_NODE ? edgesAt(graph, node) : [edge]).map((own) => names[own]).find(Boolean);

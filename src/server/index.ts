@@ -1,0 +1,2 @@
+export { createHandler } from './handler.js';
+export type { Handler, HandlerOptions } from './types.js';
