@@ -1,8 +1,7 @@
-import { readFileSync } from 'node:fs';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { readMap } from 'wayfleet/formats';
 import { createHandler } from 'wayfleet/server';
-import { DATA, plannerFor, ROOT } from '../support/harness.js';
+import { plannerFor, ROOT } from '../support/harness.js';
 
 const map = await readMap(`${ROOT}/scenarios/harbour.osm`);
 const onMap = await createHandler(map, { workers: 1 });
