@@ -17,6 +17,7 @@ import {
   parseNumber,
   plannerOptionsOf,
 } from '../flags/options.js';
+import { saySkippedIndexes } from '../output/skipped-indexes.js';
 import { say, sayError } from '../output/terminal.js';
 import { closeOption } from '../read-map.js';
 import { Site } from '../site.js';
@@ -128,9 +129,7 @@ async function serve(mapPath: string | undefined, flags: ServeFlags): Promise<vo
   });
   try {
     await handler.prepared();
-    for (const { name, state } of handler.stats().indexes)
-      if (state === 'no-room')
-        say(`the index "${name}" is skipped for want of room, so routes are slower; raise --memory-limit`);
+    saySkippedIndexes(handler);
     for (const line of site?.creditLines() ?? []) say(line);
     const server = await listen(handler, flags);
     const { address, family, port } = server.address() as AddressInfo;

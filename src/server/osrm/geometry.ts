@@ -7,8 +7,8 @@ export type Point = readonly number[];
 export const GEOMETRIES = ['polyline', 'polyline6', 'geojson'] as const;
 export type GeometryFormat = (typeof GEOMETRIES)[number];
 
-/** An overview is right to a pixel where it is shown this many pixels wide. */
-const OVERVIEW_PIXELS = 1000;
+/** An overview is right to about a pixel where it is shown this many pixels wide. */
+const OVERVIEW_PIXELS = 500;
 
 export function tenths(value: number): number {
   return Math.round(value * 10) / 10;
@@ -29,11 +29,12 @@ export function geometryOf(points: readonly Point[], format: GeometryFormat): st
 }
 
 export function simplified(points: readonly Point[]): Point[] {
-  const [firstX, firstY] = points[0];
-  const squeeze = Math.cos(firstY * RADIANS);
-  const flat = points.map((point) => ({ x: (point[0] - firstX) * squeeze, y: point[1] - firstY, point }));
-  const span = flat.reduce((most, { x, y }) => Math.max(most, Math.abs(x), Math.abs(y)), 0);
-  return (simplify(flat, span / OVERVIEW_PIXELS) as typeof flat).map(({ point }) => point);
+  const [first, middle, last] = [points[0], points[points.length >> 1], points[points.length - 1]];
+  const squeeze = Math.cos(first[1] * RADIANS);
+  const reach = ([x, y]: Point): number => Math.hypot((x - first[0]) * squeeze, y - first[1]);
+  const tolerance = Math.max(reach(middle), reach(last)) / OVERVIEW_PIXELS;
+  const flat = points.map((point) => ({ x: point[0] * squeeze, y: point[1] }));
+  return simplify(flat, tolerance).map(({ x, y }) => [x / squeeze, y]);
 }
 
 /** In whole degrees, clockwise from north. */

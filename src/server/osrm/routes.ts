@@ -23,6 +23,19 @@ const ANNOTATIONS: Record<string, (metres: number, seconds: number) => number> =
 
 type Leg = FoundRoute<GraphPath>;
 
+let gathering: Promise<void> | undefined;
+
+/** Requests that arrive in one turn of the event loop go on together, so that they wake a worker only once. */
+function endOfTurn(): Promise<void> {
+  gathering ??= new Promise((resolve) =>
+    setImmediate(() => {
+      gathering = undefined;
+      resolve();
+    }),
+  );
+  return gathering;
+}
+
 function annotationsOf(query: Query): string[] {
   const text = query.text('annotations') ?? 'false';
   if (text === 'false') return [];
@@ -79,6 +92,7 @@ export class RouteWriter {
     const trips = waypoints
       .slice(1)
       .map((to, index) => ({ from: placeOf(waypoints[index]), to: placeOf(to), profile }));
+    await endOfTurn();
     // One search is over too soon to be worth cancelling, and single routes share a job.
     const routes =
       trips.length === 1
