@@ -40,7 +40,7 @@ test.each([
   [{ width: 30_000, height: 30_000 }, /too large/],
   [{ rows: ['.'], move: 4 }, /unknown field "move"/],
   [{ rows: ['.'], corners: 'round' }, /corners: expected one of/],
-  [{ rows: ['.'], format: 3 }, /map formats 1 and 2, got 3/],
+  [{ rows: ['.'], format: 4 }, /map formats 1 to 3, got 4/],
 ])('%j is refused', (options, message) => {
   expect(() => grid(options)).toThrow(
     expect.objectContaining({ code: 'invalid-map', message: expect.stringMatching(message) }),
