@@ -1,5 +1,7 @@
 // Makes what browsers need from tsc's output: the engine as text, `wayfleet/worker`, and the files for script tags.
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+// It also writes the stamp that saved indexes carry.
+import { createHash } from 'node:crypto';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { build, type OutputChunk, type Plugin } from 'rolldown';
 import { partOf } from './part.js';
@@ -74,6 +76,22 @@ async function embedEngine(): Promise<void> {
   writeFileSync('dist/src/pool/hosts/embedded.js', `${lines.join('\n')}\n`);
 }
 
+/** From the sources, so that the same ones give the same stamp on every machine. */
+function stampIndexes(): void {
+  const hash = createHash('sha256');
+  for (const folder of ['src/core', 'src/maps']) {
+    const files = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((file) =>
+      file.endsWith('.ts'),
+    );
+    for (const file of files.sort()) hash.update(readFileSync(`${folder}/${file}`));
+  }
+  writeFileSync(
+    'dist/src/planner/saving/index-stamp.js',
+    `export const INDEX_STAMP = '${hash.digest('base64url')}';\n`,
+  );
+}
+
+stampIndexes();
 for (const folder of [PARTS, 'dist/browser']) rmSync(folder, { recursive: true, force: true });
 await embedEngine();
 await build({

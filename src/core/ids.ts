@@ -21,6 +21,12 @@ export class Ids {
     return Object.assign(new Ids(), { list, isUnindexed: true });
   }
 
+  static counting(first: number, count: number): Ids {
+    const list = new Array<number>(count);
+    for (let index = 0; index < count; index++) list[index] = first + index;
+    return Object.assign(new Ids(), { list });
+  }
+
   /** -1 for an unknown id. */
   indexOf(id: Id): number {
     if (this.isUnindexed) this.positions ??= new Map(this.list.map((known, index) => [String(known), index]));

@@ -5,12 +5,16 @@ import { createRequire } from 'node:module';
 import { dirname, resolve } from 'node:path';
 import { pipeline } from 'node:stream';
 import { promisify } from 'node:util';
-import { createGunzip, gzip } from 'node:zlib';
+import { crc32, createGunzip, gzip } from 'node:zlib';
 import writeFileAtomic from 'write-file-atomic';
 import { inputError, isInputError, messageOf } from '../core/errors.js';
+import { SAVED_ENDING } from '../planner/saving/signature.js';
 import { endingOf, inFile, type Source } from './source.js';
 
 export const VERSION: string = createRequire(import.meta.url)('../../../package.json').version;
+
+/** A saved map is large and is needed whole, so small reads only slow it. */
+const SAVED_CHUNK_BYTES = 2 ** 24;
 
 const SYSTEM_REASONS: Record<string, string> = {
   ENOENT: 'no such file or folder',
@@ -58,7 +62,7 @@ function streamOf(path: string): AsyncIterable<Uint8Array> {
   // An error destroys the last stream, and so reaches its reader.
   return isGzipped(path)
     ? pipeline(createReadStream(path), createGunzip({ chunkSize: 2 ** 16 }), () => {})
-    : createReadStream(path);
+    : createReadStream(path, endingOf(path) === SAVED_ENDING ? { highWaterMark: SAVED_CHUNK_BYTES } : {});
 }
 
 /** The path `-` is standard input. Nothing is opened until it is read. */
@@ -74,6 +78,7 @@ export function fileAt(path: string): Source {
       }
     },
     size: async () => (path === '-' ? 0 : (await stat(path)).size),
+    crc32,
     beside: (reference) => fileAt(resolve(dirname(path), reference)),
     neighbours: () => readdir(dirname(path)).catch((error) => Promise.reject(explain(error))),
   };

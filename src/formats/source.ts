@@ -15,6 +15,8 @@ export interface Source {
   chunks(): AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
   /** The bytes that it takes as stored, where that is known before reading. */
   size?(): Promise<number>;
+  /** The platform's own CRC-32, where it has a fast one. */
+  readonly crc32?: (bytes: Uint8Array) => number;
   /** A file that this one refers to. Two references to one file give the same `name`. */
   beside(reference: string): Source;
   /** The names of the files in its folder, or where that cannot be listed, one of the `likely` that exists. */

@@ -1,3 +1,4 @@
+import type { Arrays } from '../core/arrays.js';
 import { checkChoice, checkFields, type Fields, isObject } from '../core/checks.js';
 import { expected, inputError, show } from '../core/errors.js';
 
@@ -45,3 +46,13 @@ export function checkAction<Action extends string>(
   }
   return { action, fields };
 }
+/** A map as a saved file holds it. Every later release has to read it, so names and meanings never change. */
+export interface PackedMap {
+  /** Plain data, with the `kind` and the other fields of a map file. */
+  readonly fields: object;
+  /** What would be long lists in a map file. */
+  readonly columns: Arrays;
+}
+
+/** By name. Every planner of the map shares the arrays, so none may write to them. */
+export type SavedIndexes = Readonly<Record<string, Arrays | undefined>>;

@@ -4,6 +4,7 @@ import type { Capabilities, SearcherCapabilities, TourVehicle } from './capabili
 import type { CostUnit } from './cost-units.js';
 import type { IndexPlan, IndexView } from './index-definition.js';
 import type { IndexWork } from './index-work.js';
+import type { PackedMap, SavedIndexes } from './map-file.js';
 import type { Region } from './network/region.js';
 import type { Outcome, Query } from './query.js';
 import type { Settings, Status } from './settings.js';
@@ -55,7 +56,14 @@ export interface LiveMap<Types extends MapTypes = MapTypes> {
   /** False if an answer given on an earlier version is wrong now, or if that is hard to tell. */
   stillRefuses(refusal: Refusal): boolean;
   toMap(): Types['map'];
+  /** The present map for a saved file. Missing where its JSON is small enough. */
+  pack?(): PackedMap;
+  /** What opening the map has worked out, where that is slow. It is saved with the indexes. */
+  savedLayout?(): Arrays;
 }
+
+/** Gives the indexes that were saved for a newly opened or derived map, if any were. */
+export type IndexFinder = (map: LiveMap, isDerived: boolean) => SavedIndexes;
 
 export function sharedArraysOf({ arrays, isPrivate }: LiveMap): Arrays {
   return Object.fromEntries(Object.entries(arrays).filter(([name]) => !isPrivate?.(name)));

@@ -1,6 +1,6 @@
 import { checkBoolean, checkFields, checkLimit, isObject } from '../core/checks.js';
 import { checking, conflict, expected, messageOf, show, WayfleetError } from '../core/errors.js';
-import type { LiveMap } from '../maps/map-kind.js';
+import type { IndexFinder, LiveMap } from '../maps/map-kind.js';
 import { DEFAULT_SETTINGS } from '../maps/query.js';
 import type { MapTypes, PlannerMap } from '../maps/types.js';
 import type { Platform } from '../pool/protocol.js';
@@ -68,7 +68,7 @@ export async function createPlannerOn<Types extends MapTypes>(
     const message = `createPlanner: expected a map from grid(), graph() or plane(), or null, got ${show(map)}`;
     throw new WayfleetError('invalid-map', message);
   }
-  const model = map as { open(memoryLimit?: number): LiveMap<Types> } | null;
+  const model = map as { open(memoryLimit?: number): LiveMap<Types>; findIndexes?: IndexFinder } | null;
   const live = model?.open(rules.memoryLimit);
   // Without threads, the calling one is the only worker.
   const seats = { ...rules, workers: Math.max(rules.workers, 1) };
@@ -91,7 +91,13 @@ export async function createPlannerOn<Types extends MapTypes>(
   if (map && live && memory) {
     const ledger = new MemoryLedger(live, memory);
     session.maps = new MapFamily(
-      { session, kind: map.kind, ledger, expectedTrips: rules.expectedTrips },
+      {
+        session,
+        kind: map.kind,
+        ledger,
+        expectedTrips: rules.expectedTrips,
+        findIndexes: model?.findIndexes,
+      },
       live,
     );
     session.store.indexes.request(DEFAULT_SETTINGS, 'presumed');

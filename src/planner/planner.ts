@@ -36,6 +36,7 @@ import type {
   QueueOptions,
   StreamOptions,
 } from './routes/types.js';
+import { save } from './saving/save.js';
 import type { Session } from './session.js';
 import { statsOf } from './stats.js';
 import { requestEvaluation, requestHamiltonian, requestTour, streamTours } from './tours/requests.js';
@@ -267,6 +268,11 @@ export class Planner<Types extends MapTypes = MapTypes> {
   /** The present map. `JSON.stringify` turns it into a map file. */
   map(): Types['map'] {
     return this.#session.store.map.toMap();
+  }
+
+  /** The present map and its indexes, as the bytes of a `.wayfleet` file, which `readMap` and `parseMap` open. */
+  save(): Promise<Uint8Array> {
+    return save(this.#session);
   }
 
   /** A snapshot of its work, latency and memory. */

@@ -3,6 +3,8 @@ import { fstatSync, readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { isStandardOutput, watchReading } from '../../formats/files.js';
+import { endingOf } from '../../formats/source.js';
+import { SAVED_ENDING } from '../../planner/saving/signature.js';
 
 const OUTPUT_FLAGS = ['output', 'trips', 'sheets', 'html', 'svg'];
 
@@ -20,6 +22,7 @@ function identityOf(path: string): string | undefined {
 }
 
 function isMapFile(path: string): boolean {
+  if (endingOf(path) === SAVED_ENDING) return true;
   try {
     return ['grid', 'graph', 'plane'].includes(JSON.parse(readFileSync(path, 'utf8')).kind);
   } catch {

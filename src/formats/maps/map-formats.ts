@@ -1,8 +1,9 @@
 import { type Fields, isObject } from '../../core/checks.js';
 import { inputError } from '../../core/errors.js';
-import type { GraphMap } from '../../maps/graph/model/graph-map.js';
+import { isSavedMap, SAVED_ENDING } from '../../planner/saving/signature.js';
 import { foreignKind, isProblemJson, notAMap, osmEncodingOf } from '../foreign-files.js';
 import { readBytes } from '../source.js';
+import type { AnyMap } from '../types.js';
 import type { MapFile } from './map-file.js';
 import { parseMovingAiMap } from './moving-ai.js';
 
@@ -32,8 +33,8 @@ interface MapFormat {
   readonly endings?: readonly string[];
   readonly fits?: Fit;
   readonly takes?: readonly (typeof FORMAT_OPTIONS)[number][];
-  /** A map's description, or from the readers of large graphs the map itself. */
-  read(file: MapFile): Promise<Fields | GraphMap>;
+  /** A map's description, or from the readers of large graphs and saved maps the map itself. */
+  read(file: MapFile): Promise<Fields | AnyMap>;
 }
 
 /** A file with one of these was meant as a map file, and is told what it lacks. */
@@ -45,6 +46,12 @@ const NAMES_ENDS =
 
 /** Endings decide first, and then the first format that fits. Each format's code loads only when a file needs it. */
 const MAP_FORMATS: readonly MapFormat[] = [
+  {
+    name: 'a saved map',
+    endings: [SAVED_ENDING],
+    fits: async (file) => isSavedMap(await file.start()),
+    read: async (file) => (await import('./saved-map.js')).readSavedMap(file),
+  },
   {
     name: 'an OpenStreetMap extract',
     endings: ['.osm', '.pbf'],

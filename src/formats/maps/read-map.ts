@@ -3,6 +3,8 @@ import { checking, inputError, show } from '../../core/errors.js';
 import { withProfiles } from '../../maps/graph/model/graph-builder.js';
 import { GraphMap } from '../../maps/graph/model/graph-map.js';
 import { withClearance } from '../../maps/grid/making/clearance.js';
+import { GridMap } from '../../maps/grid/model/grid-map.js';
+import { PlaneMap } from '../../maps/plane/model/plane-map.js';
 import { readingFile, type Source, withEncoding } from '../source.js';
 import type { AnyMap, ReadMapOptions } from '../types.js';
 import { absentTagsNote } from './absent-tags.js';
@@ -11,10 +13,12 @@ import { MapFile } from './map-file.js';
 import { FORMAT_OPTIONS, formatOf } from './map-formats.js';
 import { MAP_OPTIONS } from './map-options.js';
 
-/** The readers of large graphs have applied the other options. */
-function overridden(map: GraphMap, options: ReadMapOptions): GraphMap {
+/** A reader that gives the map itself has applied the options, but for a graph's profiles. */
+function finished(content: object, options: ReadMapOptions): AnyMap {
+  if (content instanceof GridMap || content instanceof PlaneMap) return content;
+  if (!(content instanceof GraphMap)) return mapFrom(content, options);
   const { profiles } = overridesFor('graph', options);
-  return profiles === undefined ? map : withProfiles(map, profiles);
+  return profiles === undefined ? content : withProfiles(content, profiles);
 }
 
 function checkProfile(map: AnyMap, profile: string): void {
@@ -43,7 +47,7 @@ export async function mapIn(
     const stray = FORMAT_OPTIONS.find((option) => options[option] !== undefined && !takes.includes(option));
     if (stray) throw inputError(`${stray} does not apply to ${name}`);
     const content = await read(file);
-    const map = content instanceof GraphMap ? overridden(content, options) : mapFrom(content, options);
+    const map = finished(content, options);
     if (options.profile !== undefined) checkProfile(map, options.profile);
     const note = options.onNote && absentTagsNote(map, options.profile);
     if (note) options.onNote?.(note);

@@ -1,3 +1,4 @@
+import { SAVED_ENDING } from '../../planner/saving/signature.js';
 import { checkOutputEnding, writeText } from '../files.js';
 
 /** `readMap` would take a file with one of these endings for another format. */
@@ -18,6 +19,7 @@ function formatMap(map: { toJSON(): object }): string {
 
 /** The path `-` is standard output, and one that ends in `.gz` is compressed. */
 export async function writeMap(path: string, map: { toJSON(): object }): Promise<void> {
+  checkOutputEnding(path, [SAVED_ENDING], 'its bytes come from planner.save()');
   checkOutputEnding(path, FOREIGN_ENDINGS, 'a map is written as .json or .json.gz');
   return writeText(path, formatMap(map));
 }

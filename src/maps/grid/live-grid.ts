@@ -5,6 +5,7 @@ import type { NumberList } from '../../core/structures/number-list.js';
 import { BYTES_PER_NODE } from '../../core/structures/search-state.js';
 import { BASE_KEY } from '../derivation.js';
 import type { IndexPlan } from '../index-definition.js';
+import type { PackedMap } from '../map-file.js';
 import type { Derivation, DerivedMap, EditCheck, Journal, LiveMap, Refusal } from '../map-kind.js';
 import type { Settings } from '../settings.js';
 import { Layout } from './arrays/geometry.js';
@@ -17,6 +18,7 @@ import { gridIndexes, PORTAL_BYTES } from './indexes/definitions.js';
 import { indexesFor } from './indexes/methods.js';
 import { PaddedGrid } from './live/padded-grid.js';
 import { checkArea, gridAreas } from './model/areas.js';
+import { packGrid } from './model/grid-file.js';
 import { GridMap, type GridTypes } from './model/grid-map.js';
 import type { GridRules } from './model/grid-parts.js';
 import { GridPath, pointX, pointY } from './model/grid-path.js';
@@ -235,6 +237,10 @@ class LiveGrid implements LiveMap<GridTypes> {
   toMap(): GridMap {
     const { cells, rules } = this.world.toParts();
     return new GridMap(cells, rules, this.placement, openGrid);
+  }
+
+  pack(): PackedMap {
+    return packGrid(this.world.toParts(), this.placement);
   }
 
   /** A new object each time, so that regions look for edits. */

@@ -28,11 +28,14 @@ export class Edition {
   resource: number | undefined;
   repair: SharedRepair | undefined;
   behind: IndexCopy['behind'];
+  /** The saved arrays that its lineage began with. They are the map's, and are never reused. */
+  saved: Arrays | undefined;
 
   constructor(plan: IndexPlan, base?: Edition) {
     this.plan = plan;
     this.changes = new ChangeList(plan);
     this.lineage = base?.lineage ?? Symbol();
+    this.saved = base?.saved;
   }
 
   readonly report = (share: unknown): void => {
@@ -88,8 +91,9 @@ export class Editions {
 
   /** Keeps what only this edition held. The newest spare is last. */
   recycle(edition: Edition): void {
-    const hasKin = [...this.inUse].some(({ lineage }) => lineage === edition.lineage);
-    if (!this.isFull)
+    const hasKin =
+      edition.saved !== undefined || [...this.inUse].some(({ lineage }) => lineage === edition.lineage);
+    if (!this.isFull && edition.arrays !== edition.saved)
       this.spares.push({ arrays: hasKin ? edition.rewritten : edition.arrays, behind: edition.behind });
   }
 

@@ -9,6 +9,7 @@ import {
 import type { BuildParameters } from '../../jobs/indexes/build-index.js';
 import type { RepairParameters, RepairResult } from '../../jobs/indexes/repair-index.js';
 import { hasData, type IndexPlan } from '../../maps/index-definition.js';
+import type { SavedIndexes } from '../../maps/map-file.js';
 import type { Settings } from '../../maps/settings.js';
 import type { Scheduler } from '../../pool/scheduler.js';
 import { Edition, Editions } from './editions.js';
@@ -30,6 +31,8 @@ const LEAST_LIKE_SHARE = 0.8;
 export interface SlotHost {
   readonly scheduler: Pick<Scheduler, 'share' | 'forget'>;
   readonly isDeterministic: boolean;
+  /** Those from a saved file, until the map's first edit. */
+  readonly savedIndexes?: SavedIndexes | undefined;
   /** Starts the work on the present version, and offers that the edition. Work of lower rank goes first. */
   run(edition: Edition, kind: string, parameters: object, rank: number): Promise<unknown>;
   /** What one more edition may take, if it needs at least `bytes`. Less than that if there is no room. */
@@ -80,8 +83,14 @@ export class IndexSlot {
     return isSized ? usedBytesOf((this.current as Edition).arrays) : this.buildBytes;
   }
 
+  /** What it can take up in place of a build. */
+  get saved(): Arrays | undefined {
+    return this.host.savedIndexes?.[this.plan.name];
+  }
+
   private get buildBytes(): number {
-    const { plan, measured } = this;
+    const { plan, measured, saved } = this;
+    if (saved) return usedBytesOf(saved);
     const isKnown = !this.host.isDeterministic && plan.bytes >= LEAST_LIKE_SHARE * measured.planned;
     return Math.max(plan.bytes, isKnown ? measured.needed : 1);
   }
@@ -142,6 +151,7 @@ export class IndexSlot {
     spare = takeSpare() ?? spare;
     const room = host.roomFor(this, buildBytes);
     if (room < buildBytes) return false;
+    if (this.saved) return this.adopt(this.saved);
     const edition = new Edition(this.plan);
     edition.reservedBytes = buildBytes;
     const parameters: BuildParameters = { name: this.plan.name, spare: spare ?? {}, room };
@@ -154,6 +164,18 @@ export class IndexSlot {
       if (this.next === edition) editions.noteNewest(edition, undefined);
       return hasData(result) ? 'finished' : 'failed';
     });
+    return true;
+  }
+
+  private adopt(arrays: Arrays): true {
+    const edition = new Edition(this.plan);
+    edition.arrays = edition.saved = arrays;
+    edition.resource = this.host.scheduler.share(arrays);
+    this.editions.inUse.add(edition);
+    this.editions.noteNewest(edition, undefined);
+    this.current = edition;
+    this.handle('finished');
+    this.host.leavePresent();
     return true;
   }
 

@@ -1,5 +1,5 @@
 import { setQuietTimeout, type Timer } from '../../core/timers.js';
-import { hasData, type IndexPlan } from '../../maps/index-definition.js';
+import { hasData } from '../../maps/index-definition.js';
 import type { ChangeNotes, LiveMap } from '../../maps/map-kind.js';
 import type { Settings } from '../../maps/settings.js';
 import { changeNotes } from './change-list.js';
@@ -49,11 +49,11 @@ export class MapIndexes {
     host.catchUp();
     let isNews = false;
     const isPresumed = asker === 'presumed';
-    const names = host.map.indexesFor(settings, (name) => hasData(this.slotNamed(name)?.current?.arrays));
+    const names = host.map.indexesFor(settings, (name) => this.isBuilt(name));
     for (const [position, name] of names.entries()) {
       const slot = this.slotNamed(name) as IndexSlot;
       const known = slot.demand?.isPresumed === false ? slot.demand : undefined;
-      const earned = Math.min((known?.earned ?? 0) + this.gainOf(slot.plan, asker, trips), 1);
+      const earned = Math.min((known?.earned ?? 0) + this.gainOf(slot, asker, trips), 1);
       const rank = Math.min(position, known?.rank ?? position);
       if (!known || (!isPresumed && (earned !== known.earned || rank !== known.rank))) {
         isNews ||= earned === 1 || slot.isEarned;
@@ -159,10 +159,16 @@ export class MapIndexes {
     return this.slots.find(({ plan }) => plan.name === name);
   }
 
+  private isBuilt(name: string): boolean {
+    const slot = this.slotNamed(name);
+    return hasData(slot?.current?.arrays ?? (slot?.state === 'absent' ? slot.saved : undefined));
+  }
+
   /** A peer that joins has no past trips, so a deterministic planner earns nothing by them. */
-  private gainOf({ paybackTrips, earnedAfter }: IndexPlan, asker: Asker, trips: number): number {
+  private gainOf({ plan, saved }: IndexSlot, asker: Asker, trips: number): number {
+    const { paybackTrips, earnedAfter } = plan;
     const { expectedTrips, isDeterministic } = this.host;
-    if (asker === 'named') return 1;
+    if (asker === 'named' || saved) return 1;
     if (paybackTrips > (expectedTrips ?? Infinity)) return 0;
     if (earnedAfter === undefined) return 1;
     if (asker === 'presumed') return 0;

@@ -197,7 +197,7 @@ export class MapFamily<Types extends MapTypes = MapTypes> {
   }
 
   private open(map: LiveMap<Types>, firstVersion: number, hasIndexes: boolean): MapStore<Types> {
-    const context = hasIndexes ? this.context : { ...this.context, expectedTrips: 0 };
+    const context = hasIndexes ? this.context : { ...this.context, expectedTrips: 0, findIndexes: undefined };
     const store = new MapStore(context, map, { base: this.base, firstVersion });
     store.divide();
     this.tidyLater();

@@ -1,7 +1,8 @@
 import { bytesOf } from '../../core/arrays.js';
 import type { SharedMap, SharedView } from '../../jobs/job-kind.js';
 import { RouteReader } from '../../jobs/route.js';
-import type { Journal, LiveMap } from '../../maps/map-kind.js';
+import type { SavedIndexes } from '../../maps/map-file.js';
+import type { IndexFinder, Journal, LiveMap } from '../../maps/map-kind.js';
 import type { MapTypes } from '../../maps/types.js';
 import type { Job } from '../../pool/job.js';
 import type { Lane } from '../../pool/protocol.js';
@@ -42,6 +43,8 @@ export interface StoreContext {
   readonly kind: string;
   readonly ledger: MemoryLedger;
   readonly expectedTrips: number | undefined;
+  /** For a map from a saved file. */
+  readonly findIndexes?: IndexFinder | undefined;
   readonly session: {
     readonly scheduler: Scheduler;
     readonly deterministic: boolean;
@@ -59,6 +62,7 @@ export class MapStore<Types extends MapTypes = MapTypes> implements IndexesHost 
   readonly expectedTrips: number | undefined;
   readonly indexes: MapIndexes;
   readonly snapshots: Snapshots;
+  savedIndexes: SavedIndexes | undefined;
   private readonly resource: number;
   /** Made when it is first needed. The store itself pins it. */
   private present: Version<Types> | undefined;
@@ -79,6 +83,7 @@ export class MapStore<Types extends MapTypes = MapTypes> implements IndexesHost 
     this.expectedTrips = context.expectedTrips;
     this.snapshots = new Snapshots(this.scheduler, map.arrays, map.isPrivate);
     this.snapshots.version = origin?.firstVersion ?? 0;
+    this.savedIndexes = context.findIndexes?.(map, origin !== undefined);
     this.indexes = new MapIndexes(this);
     const shared: SharedMap = {
       kind,
@@ -147,6 +152,7 @@ export class MapStore<Types extends MapTypes = MapTypes> implements IndexesHost 
   /** Makes the next version. `change` must not throw. */
   edit(change: (journal: Journal) => void): number {
     const { snapshots, indexes } = this;
+    this.savedIndexes = undefined;
     indexes.beginEdit();
     this.leavePresent();
     snapshots.beginVersion(this.versions);

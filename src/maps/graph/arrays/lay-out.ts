@@ -15,6 +15,8 @@ export interface Numbering {
   readonly indexes: Int32Array;
 }
 
+export type Layout = { fixed: FixedArrays } & Numbering;
+
 /** Where a vehicle may turn round, beside dead ends. Main roads are never such a place, but for `anywhere`. */
 export type UTurns = 'anywhere' | 'off-main-roads' | 'at-junctions';
 
@@ -26,7 +28,7 @@ export function layOutNetwork(
   memoryLimit: number,
   numbering?: Numbering,
   uTurns: UTurns = 'anywhere',
-): { fixed: FixedArrays } & Numbering {
+): Layout {
   const { columns, rules, nodeCount, isStreets } = map;
   const edgeCount = columns.costs.length;
   const { numbers, indexes } =

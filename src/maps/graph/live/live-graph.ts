@@ -10,10 +10,11 @@ import type { CostUnit } from '../../cost-units.js';
 import { BASE_KEY } from '../../derivation.js';
 import { EditLog } from '../../edit-log.js';
 import type { IndexPlan } from '../../index-definition.js';
+import type { PackedMap } from '../../map-file.js';
 import type { Derivation, DerivedMap, EditCheck, Journal, LiveMap, Refusal } from '../../map-kind.js';
 import { checkSupport, PLACE_NUMBERS } from '../../query.js';
 import type { Settings } from '../../settings.js';
-import { layOutNetwork, type Numbering } from '../arrays/lay-out.js';
+import { type Layout, layOutNetwork, type Numbering } from '../arrays/lay-out.js';
 import {
   type CostArrays,
   cheapestArc,
@@ -28,6 +29,7 @@ import { graphIndexes, indexesFor } from '../indexes/definitions.js';
 import { type FieldArrays, GraphField } from '../model/graph-field.js';
 import { GraphMap, type GraphTypes } from '../model/graph-map.js';
 import { GraphPath, type Names } from '../model/graph-path.js';
+import { packGraph } from '../model/packed-graph.js';
 import { Segments } from '../streets/segments.js';
 import { originalEdge, originalNode } from '../turns/copies.js';
 import { deriveGraph } from './derived-graphs.js';
@@ -280,6 +282,9 @@ class LiveGraph implements LiveMap<GraphTypes> {
     return new GraphMap(columns, this.map.rules, openGraph);
   }
 
+  readonly pack = (): PackedMap => packGraph(this.toMap());
+  readonly savedLayout = (): Arrays => ({ ...this.fixed, ...this.numbering });
+
   private apply({ edges, directions, isBlocked, cost, tag }: EdgeEdit, journal: Journal): void {
     this.headings = undefined;
     for (const direction of directions) this.segments?.edit(direction, isBlocked, cost, journal);
@@ -334,7 +339,7 @@ class LiveGraph implements LiveMap<GraphTypes> {
   }
 }
 
-export function openGraph(map: GraphMap, memoryLimit = Infinity): LiveGraph {
-  const { fixed, ...numbering } = layOutNetwork(map, memoryLimit);
+export function openGraph(map: GraphMap, memoryLimit = Infinity, saved?: Layout): LiveGraph {
+  const { fixed, ...numbering } = saved ?? layOutNetwork(map, memoryLimit);
   return new LiveGraph(map, fixed, numbering);
 }

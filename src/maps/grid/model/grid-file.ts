@@ -1,12 +1,51 @@
+import type { Arrays } from '../../../core/arrays.js';
+import type { PackedMap } from '../../map-file.js';
 import { MAP_FORMAT } from '../../map-file.js';
 import type { GridFile, GridOptions, LegendEntry } from '../types.js';
-import type { GridCells, GridParts } from './grid-parts.js';
+import type { GridCells, GridParts, GridRules } from './grid-parts.js';
 import type { Placement } from './placement.js';
 
+const LAYER_PREFIX = 'layer:';
 const SPARE_MARKS = 'abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ';
 
 /** A drawing where that loses nothing, and flat arrays otherwise. */
 export function toGridFile({ cells, rules }: GridParts, placement: Placement): GridFile {
+  const { width, height, walls, costs, tags, layers } = cells;
+  const { names } = rules.tags;
+  const content = draw(cells, names) ?? {
+    width,
+    height,
+    walls: Array.from(walls),
+    costs: costs && Array.from(costs),
+    ...(tags && names.length > 1 && { tags: Array.from(tags) }),
+  };
+  return fileWith(content, layers, rules, placement);
+}
+
+/** The fields of a map file, with the cells and layers as columns. */
+export function packGrid({ cells, rules }: GridParts, placement: Placement): PackedMap {
+  const { width, height, walls, costs, tags, layers = [] } = cells;
+  const columns: Arrays = {
+    walls,
+    ...(costs && { costs }),
+    ...(tags && rules.tags.names.length > 1 && { tags }),
+  };
+  for (const [name, values] of layers) columns[LAYER_PREFIX + name] = values;
+  return { fields: fileWith({ width, height }, undefined, rules, placement), columns };
+}
+
+/** The description that `grid()` takes. */
+export function unpackGrid(fields: object, { walls, costs, tags, ...others }: Arrays): object {
+  const layers = Object.entries(others).map(([name, values]) => [name.slice(LAYER_PREFIX.length), values]);
+  return { ...fields, walls, costs, tags, layers: Object.fromEntries(layers) };
+}
+
+function fileWith(
+  content: Pick<GridOptions, 'rows' | 'width' | 'height'>,
+  layers: GridCells['layers'],
+  rules: GridRules,
+  placement: Placement,
+): GridFile {
   const {
     moves,
     corners,
@@ -15,14 +54,6 @@ export function toGridFile({ cells, rules }: GridParts, placement: Placement): G
     things,
     tags: { names },
   } = rules;
-  const { width, height, walls, costs, tags, layers } = cells;
-  const content = draw(cells, names) ?? {
-    width,
-    height,
-    walls: Array.from(walls),
-    costs: costs && Array.from(costs),
-    ...(tags && names.length > 1 && { tags: Array.from(tags) }),
-  };
   const profiles = rules.profiles.toJSON();
   const world = {
     ...(names.length > 1 && { tagNames: [...names] }),
