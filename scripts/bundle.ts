@@ -95,7 +95,7 @@ stampIndexes();
 for (const folder of [PARTS, 'dist/browser']) rmSync(folder, { recursive: true, force: true });
 await embedEngine();
 await build({
-  input: { wayfleet: 'dist/src/browser.js', formats: 'dist/src/formats/browser.js' },
+  input: { wayfleet: 'dist/src/browser.js', formats: 'dist/src/formats-browser.js' },
   platform: 'browser',
   checks: { ineffectiveDynamicImport: false },
   output: { dir: 'dist/browser', minify: true },

@@ -29,6 +29,8 @@ const BELOW = {
     'node.js',
   ],
   'api.ts': ['core', 'maps', 'solvers', 'jobs', 'planner'],
+  'formats.ts': ['formats'],
+  'formats-browser.ts': ['formats', 'pictures'],
   'node.ts': ['api.js', 'maps', 'planner', 'pool'],
   'browser.ts': ['api.js', 'maps', 'planner', 'pool'],
 };

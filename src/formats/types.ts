@@ -5,7 +5,7 @@ import type { GridMap } from '../maps/grid/model/grid-map.js';
 import type { Corners, Moves, Stagger } from '../maps/grid/types.js';
 import type { PlaneMap } from '../maps/plane/model/plane-map.js';
 import type { Profiles, Wall } from '../maps/profiles.js';
-import type { TourProblem } from '../planner/tours/types.js';
+import type { GivenRound, TourProblem } from '../planner/tours/types.js';
 
 /** A map of any kind. Check its `kind` to narrow it. */
 export type AnyMap = GridMap | GraphMap | PlaneMap;
@@ -102,6 +102,8 @@ export interface ProblemEntry<Place = unknown> {
   name: string;
   /** The tour, ready for `planner.tour`. */
   problem?: TourProblem<Place>;
+  /** The `steps` of VROOM's vehicles, for `planner.evaluate` or as the rounds of `initial`. */
+  rounds?: readonly GivenRound[] | undefined;
   /** The graph of a Hamiltonian problem. */
   graph?: GraphMap;
   /** Why it could not be read. */

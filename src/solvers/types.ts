@@ -29,6 +29,7 @@ export type Rule =
   | 'maxStops'
   | 'maxDistance'
   | 'maxDuration'
+  | 'maxTravelTime'
   | 'break'
   | 'unload'
   | 'shipment';

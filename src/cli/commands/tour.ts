@@ -11,6 +11,7 @@ import { fromRouteLine } from '../../formats/output/route-line.js';
 import type { ParsedProblem } from '../../formats/problems/entries.js';
 import { problemsIn } from '../../formats/problems/problems.js';
 import { vroomFailure } from '../../formats/vroom/output.js';
+import { checkFitsMap } from '../../formats/vroom/request.js';
 import type { GraphMap } from '../../maps/graph/model/graph-map.js';
 import { createPlanner } from '../../node.js';
 import type { PlannerOptions } from '../../planner/create-planner.js';
@@ -70,18 +71,6 @@ export function addTour(program: Command): void {
   addMapFlags(addPlanFlags(addFleetFlags(addPoolFlags(addSolverFlags(addPlanFileFlags(command))))));
 }
 
-/** VROOM would ask a routing server for the times that its input lacks. */
-function checkHasTimes(
-  { vroom, problem }: ParsedProblem,
-  { speed }: TourFlags,
-  site: Site | undefined,
-): void {
-  if (vroom && !problem?.matrix && speed === undefined && !isTimed(site?.map))
-    throw inputError(
-      'it has no matrices, so it needs --speed, such as 30km/h, or a --map whose costs are times',
-    );
-}
-
 /** A file that cannot be read is one more bad problem, and does not stop the others. */
 async function readEntries(
   path: string,
@@ -104,7 +93,7 @@ async function readEntries(
   }).catch((error) => [failed(nameOf(path), error)]);
   return entries.map((entry) => {
     try {
-      checkHasTimes(entry, flags, site);
+      checkFitsMap(entry, map, flags.speed);
       const { problem: own, reading } = entry;
       if (own === undefined) return { ...entry, path };
       const given = fleet && isObject(own as unknown) ? withFleet(own, fleet, flags, reading, map) : own;

@@ -6,6 +6,7 @@ import { fileAt } from '../../formats/files.js';
 import type { ParsedProblem } from '../../formats/problems/entries.js';
 import { plansIn } from '../../formats/problems/plans.js';
 import { withEncoding } from '../../formats/source.js';
+import { searchOptionsOf } from '../../formats/vroom/request.js';
 import { WRAP_UP } from '../../planner/solver-options.js';
 import type { TourProblem } from '../../planner/tours/types.js';
 import type { SolverOptions } from '../../planner/types.js';
@@ -56,6 +57,17 @@ export async function tourWorkOf(
   if (initial === undefined && changeCost !== undefined) throw inputError('--change-cost needs --initial');
   if (now === undefined && stopped) throw inputError('--stopped needs --now');
   if (path === undefined && now !== undefined) throw inputError('--now needs --initial or --check');
+  if (path === undefined && entries.some(({ rounds, vroom }) => rounds || vroom?.timeLimitMs !== undefined))
+    return async function* oneByOne(batches, problems, wrapUp) {
+      const posed = entries.filter(({ problem }) => problem !== undefined);
+      for (const [index, problem] of problems.entries()) {
+        const { rounds = [], vroom } = posed[index];
+        const lines = vroom?.isCheck
+          ? batches.evaluations([{ problem, rounds }])
+          : batches.tours([problem], searchOptionsOf(posed[index], optionsWith(wrapUp)));
+        for await (const line of lines) yield { ...line, index };
+      }
+    };
   if (path === undefined) return (batches, problems, wrapUp) => batches.tours(problems, optionsWith(wrapUp));
   const flag = check === undefined ? '--initial' : '--check';
   if (entries.some(({ graph }) => graph)) throw inputError(`${flag} does not apply to a Hamiltonian problem`);

@@ -19,6 +19,7 @@ export function violationText({ rule, by }: Violation, measures: Measures): stri
     maxStops: `It passes its limit on stops${amount}.`,
     maxDistance: `It passes its limit on distance${much(measures.distance(by))}.`,
     maxDuration: `It passes its limit on working time${time}.`,
+    maxTravelTime: `It passes its limit on driving time${time}.`,
     window: `It misses the time window${time}.`,
     shift: `It overruns its shift${time}.`,
     break: `A break is late or missing${time}.`,

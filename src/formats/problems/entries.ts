@@ -31,18 +31,31 @@ export interface VroomLabel {
   description?: unknown;
   location?: unknown;
   location_index?: number;
-  setup?: number;
+}
+
+/** A step that must begin between two times, whatever its own windows say. */
+export interface ForcedTime {
+  readonly after: number;
+  readonly before: number;
+  readonly windows: readonly (readonly number[])[];
+}
+
+/** What VROOM's input says beyond the problem, for answering in its terms. */
+export interface VroomRequest {
+  /** By type and the problem's ids, as in `job 7`, `pickup 4-3`, `start 1` and `break 1 2`. */
+  readonly labels: ReadonlyMap<string, VroomLabel>;
+  /** By the same keys. */
+  readonly forced: ReadonlyMap<string, ForcedTime>;
+  /** By vehicle, the breaks that have no window. Its shift is shorter by them, and they follow its last task. */
+  readonly lastBreaks: ReadonlyMap<unknown, readonly { id: number; duration: number }[]>;
+  readonly wantsGeometry: boolean;
+  /** Whether the entry's `rounds` are to be checked as they are, with no search. */
+  readonly isCheck: boolean;
+  readonly timeLimitMs: number | undefined;
 }
 
 export interface ParsedProblem extends ProblemEntry {
   /** How the cells were read, if it is from a table. */
   reading?: StopReading;
-  /** What VROOM's input says beyond the problem, for answering in its terms. */
-  vroom?: {
-    /** By type and the problem's ids, as in `job 7`, `pickup 4-3`, `start 1` and `break 1 2`. */
-    labels: ReadonlyMap<string, VroomLabel>;
-    distances: number[][] | undefined;
-    /** The key that `maxDistance` stands for. */
-    limit: string | undefined;
-  };
+  vroom?: VroomRequest;
 }

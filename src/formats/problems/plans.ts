@@ -18,7 +18,9 @@ function roundsOfVroom(routes: unknown, { vroom }: ParsedProblem): GivenRound[] 
   return checkList(routes, 'routes').map((route, index) => {
     const { vehicle, steps } = Object(route) as Fields;
     const all = checkList(steps, `routes[${index}]: steps`).map(Object);
+    const lastBreaks = vroom?.lastBreaks.get(vehicle) ?? [];
     const stops = all
+      .filter(({ type, id }) => type !== 'break' || !lastBreaks.some((rest) => rest.id === id))
       .filter(({ type }) => type !== 'start' && type !== 'end')
       .map(({ type, job, id = job, arrival, waiting_time: wait = 0, setup = 0, service = 0 }) => ({
         ...(type === 'job' ? { id } : { id: orderIds.get(`${type} ${id}`) ?? id, kind: type }),

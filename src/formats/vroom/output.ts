@@ -1,16 +1,15 @@
 // The output of VROOM, as its API.md describes it. Its times and costs are whole numbers.
+import polyline from '@googlemaps/polyline-codec';
 import { isList } from '../../core/checks.js';
 import { inputError } from '../../core/errors.js';
 import { parseTime } from '../../core/units.js';
 import type { Amount, TourProblem, TourRound, Violation, Visit } from '../../planner/tours/types.js';
 import type { PlanLine } from '../output/plan-line.js';
+import { placeRound } from '../output/plan-places.js';
 import { Roster } from '../output/roster.js';
 import type { ParsedProblem, VroomLabel } from '../problems/entries.js';
-
-interface Cause {
-  cause: string;
-  duration?: number;
-}
+import type { RouteLine } from '../types.js';
+import { type Cause, timedSteps } from './timed-steps.js';
 
 const TOTALS = ['cost', 'setup', 'service', 'duration', 'waiting_time', 'priority'] as const;
 
@@ -28,6 +27,7 @@ const CAUSES: Partial<Record<Violation['rule'], string>> = {
   shift: 'delay',
   maxStops: 'max_tasks',
   maxDistance: 'max_distance',
+  maxTravelTime: 'max_travel_time',
   shipment: 'precedence',
   break: 'missing_break',
 };
@@ -40,11 +40,12 @@ function sum(values: readonly number[]): number {
   return values.reduce((total, value) => total + value, 0);
 }
 
-/** One entry for each cause, with the delays added up. */
+/** One entry for each cause, with its durations added up. */
 function merged(causes: readonly Cause[]): Cause[] {
-  return [...new Set(causes.map(({ cause }) => cause))].map((cause) =>
-    cause === 'delay' ? { cause, duration: sum(causes.map(({ duration = 0 }) => duration)) } : { cause },
-  );
+  return [...new Set(causes.map(({ cause }) => cause))].map((cause) => {
+    const durations = causes.flatMap((other) => (other.cause === cause ? (other.duration ?? []) : []));
+    return durations.length > 0 ? { cause, duration: sum(durations) } : { cause };
+  });
 }
 
 class VroomWriter {
@@ -74,97 +75,76 @@ class VroomWriter {
     );
     const tasks = unassigned
       .flatMap((order) => this.roster.visitsOf(order))
-      .map((visit) => ({ type: visit.kind ?? 'job', ...this.taskLabel(visit), setup: undefined }));
+      .map((visit) => ({ type: visit.kind ?? 'job', ...this.taskLabel(visit) }));
     const summary = {
       ...Object.fromEntries(TOTALS.map((key) => [key, sum(routes.map((route) => route[key]))])),
       routes: routes.length,
       unassigned: tasks.length,
       ...this.amounts(routes),
-      distance: this.vroom?.distances && sum(routes.map(({ distance = 0 }) => distance)),
+      distance: routes.some(({ distance }) => distance !== undefined)
+        ? sum(routes.map(({ distance = 0 }) => distance))
+        : undefined,
       violations: merged(routes.flatMap((route) => route.violations)),
     };
     return { code: 0, summary, unassigned: tasks, routes };
   }
 
   private route(
-    round: TourRound<unknown>,
+    round: TourRound<RouteLine>,
     violations: readonly Violation[],
   ): Route & Record<string, unknown> {
     if (round.stopped) throw inputError('--format vroom cannot list a vehicle that has stopped');
-    const { start, end = start, costPerDistance = 1 } = this.roster.vehicleOf(round.vehicle);
     const tasks = round.stops.map((visit) => this.taskOf(visit));
-    const distances = this.vroom?.distances;
+    const capacity = partsOf(this.roster.vehicleOf(round.vehicle).capacity);
+    const isOverloaded = violations.some(({ rule }) => rule === 'capacity');
     let load = this.total(tasks.map(({ delivery, isJob }) => (isJob ? delivery : undefined)));
-    let [clock, duration, distance] = [round.departure, 0, 0];
-    let here: number | undefined;
-    const step = (
-      type: string,
-      label: VroomLabel,
-      { arrival, wait = 0, departure = arrival }: Pick<Visit, 'arrival'> & Partial<Visit>,
-      broken: readonly Violation[],
-    ) => {
-      const { setup = 0, location_index: there } = label;
-      duration += arrival - clock;
-      if (distances && here !== undefined && there !== undefined) distance += distances[here][there];
-      [clock, here] = [departure, there ?? here];
+    const timed = timedSteps(this.problem, this.roster, round, this.vroom);
+    const steps = timed.map(({ type, key, at, visit, missed, ...times }) => {
+      const { pickup = [], delivery = [] } = visit ? this.taskOf(visit) : {};
+      load = load.map((part, axis) => part + (pickup[axis] ?? 0) - (delivery[axis] ?? 0));
+      const label = { id: visit?.id, ...this.label(key, type === 'break' ? undefined : at) };
+      const own = violations.filter((violation) =>
+        visit ? this.isAt(violation, visit) : type === 'end' && violation.rule === 'shift',
+      );
+      const causes = [
+        // The problem has the forced times in place of such a step's own windows.
+        ...this.causesOf(own).filter(({ cause }) => !missed || cause !== 'delay'),
+        ...(missed ?? []),
+        ...(isOverloaded && load.some((part, axis) => part > capacity[axis]) ? [{ cause: 'load' }] : []),
+      ];
       return {
         type,
         ...label,
         job: type === 'job' ? label.id : undefined,
-        setup,
-        service: Math.round(departure - arrival - wait - setup),
-        waiting_time: Math.round(wait),
+        ...times,
         load: load.length > 0 ? load : undefined,
-        arrival: Math.round(arrival),
-        duration: Math.round(duration),
-        distance: distances && distance,
-        violations: this.causesOf(broken),
+        violations: merged(causes),
       };
-    };
-    const [first, last] = [
-      this.label(`start ${round.vehicle}`, start),
-      this.label(`end ${round.vehicle}`, end),
-    ];
-    const steps = first ? [step('start', first, { arrival: round.departure }, [])] : [];
-    for (const [index, visit] of round.stops.entries()) {
-      const { pickup, delivery } = tasks[index];
-      load = load.map((part, axis) => part + (pickup[axis] ?? 0) - (delivery[axis] ?? 0));
-      const label =
-        visit.kind === 'break'
-          ? (this.vroom?.labels.get(`break ${round.vehicle} ${visit.id}`) ?? { id: visit.id })
-          : this.taskLabel(visit);
-      steps.push(
-        step(
-          visit.kind ?? 'job',
-          label,
-          visit,
-          violations.filter((violation) => this.isAt(violation, visit)),
-        ),
-      );
-    }
-    if (last)
-      steps.push(
-        step(
-          'end',
-          last,
-          { arrival: round.finish },
-          violations.filter(({ rule }) => rule === 'shift'),
-        ),
-      );
+    });
+    const whole = violations.filter(({ rule }) => rule !== 'window' && rule !== 'shift');
+    const isOpen = this.roster.endOf(round) === null;
+    const overrun = isOpen ? violations.filter(({ rule }) => rule === 'shift') : [];
     return {
       vehicle: round.vehicle,
       ...this.vroom?.labels.get(`vehicle ${round.vehicle}`),
-      // Without matrices the plan's costs may be lengths, where VROOM's are times.
-      cost: Math.round(this.vroom && !this.problem.matrix ? costPerDistance * duration : round.cost),
+      cost: Math.round(round.cost),
       ...this.amounts(tasks),
       setup: sum(steps.map(({ setup }) => setup)),
       service: sum(steps.map(({ service }) => service)),
-      duration: Math.round(duration),
+      duration: steps.at(-1)?.duration ?? 0,
       waiting_time: sum(steps.map(({ waiting_time }) => waiting_time)),
       priority: sum(tasks.map(({ priority }) => priority)),
-      distance: distances && distance,
+      distance: steps.at(-1)?.distance,
       steps,
-      violations: this.causesOf(violations),
+      violations: merged([
+        ...steps.flatMap((step) => step.violations),
+        ...this.causesOf([...whole, ...overrun]),
+      ]),
+      geometry: this.vroom?.wantsGeometry
+        ? polyline.encode(
+            placeRound(this.roster, round).line.map(([longitude, latitude]) => [latitude, longitude]),
+          )
+        : undefined,
     };
   }
 
@@ -203,8 +183,8 @@ class VroomWriter {
   /** What the input called it, or for a problem in another format its place. */
   private label(key: string, at: unknown): VroomLabel | undefined {
     if (this.vroom) return this.vroom.labels.get(key);
-    if (at === null) return undefined;
-    return this.problem.matrix
+    if (at === undefined) return undefined;
+    return this.problem.matrix || this.problem.matrices
       ? { location_index: at as number }
       : { location: Array.isArray(at) ? at : undefined };
   }
@@ -226,7 +206,7 @@ class VroomWriter {
   private causesOf(violations: readonly Violation[]): Cause[] {
     return merged(
       violations.map(({ rule, by }) => {
-        const cause = (rule === 'maxDistance' && this.vroom?.limit) || (CAUSES[rule] ?? rule);
+        const cause = CAUSES[rule] ?? rule;
         return cause === 'delay' ? { cause, duration: Math.round(by) } : { cause };
       }),
     );

@@ -33,7 +33,7 @@ function entryOf(field: string): string {
 
 /** The problem's places as the map writes them. */
 export function placesOnMap({ fields, places }: CheckedProblem, map: LiveMap): Float64Array {
-  for (const name of ['matrix', 'matrices', 'durations', 'metric'])
+  for (const name of ['matrix', 'matrices', 'durations', 'distances', 'metric'])
     if (fields[name] !== undefined) throw conflict(name, "the planner's map");
   checkTableSize(places.length);
   const written = new NumberList(2 * places.length);
@@ -86,14 +86,18 @@ function readMatrices(fields: Fields, given: CheckedProblem['places']): Table {
   const rows = checkSquare(fields.matrix, 'matrix');
   const numbers = given.map(({ at, field }) => checkWhole(at, field, 0, rows.length - 1));
   const matrix = readTable('matrix', rows, numbers);
-  if (fields.durations === undefined) return { costs: { places, matrix } };
-  const timeRows = checkSquare(fields.durations, 'durations');
-  if (timeRows.length !== rows.length)
-    throw inputError(`durations has ${timeRows.length} rows, and matrix has ${rows.length}`);
-  const times = readTable('durations', timeRows, numbers);
-  for (let leg = 0; leg < times.length; leg++)
-    if (matrix[leg] + times[leg] === Infinity) matrix[leg] = times[leg] = Infinity;
-  return { costs: { places, matrix }, durations: { places, matrix: times } };
+  const [durations, lengths] = ['durations', 'distances'].map((field) => {
+    if (fields[field] === undefined) return undefined;
+    const own = checkSquare(fields[field], field);
+    if (own.length !== rows.length)
+      throw inputError(`${field} has ${own.length} rows, and matrix has ${rows.length}`);
+    return { places, matrix: readTable(field, own, numbers) };
+  });
+  const all = [matrix, ...[durations, lengths].flatMap((table) => (table ? [table.matrix] : []))];
+  for (let leg = 0; all.length > 1 && leg < matrix.length; leg++)
+    if (matrix[leg] + (durations?.matrix[leg] ?? 0) + (lengths?.matrix[leg] ?? 0) === Infinity)
+      for (const table of all) table[leg] = Infinity;
+  return { costs: { places, matrix }, ...(durations && { durations }), ...(lengths && { lengths }) };
 }
 
 /** The problem's model with its tables. `keys` are each vehicle's, and the tables are in the order of their first use. */
@@ -123,7 +127,11 @@ export function ownModel(problem: CheckedProblem): TourModel {
       `${vehicles[profiles.indexOf(profile)].entry}: it needs a profile, to choose one of the matrices`,
     );
   });
-  return withTables(problem, profiles, tables);
+  const model = withTables(problem, profiles, tables);
+  for (const [index, { table = 0 }] of model.fleets.entries())
+    if (vehicles[index].costPerTravelTime > 0 && tables[table].durations)
+      throw conflict(`${vehicles[index].entry}: costPerTravelTime`, 'durations');
+  return model;
 }
 
 function tableOfProfile({ fields: { matrices, metric }, places }: CheckedProblem, profile: unknown): Table {
@@ -133,17 +141,18 @@ function tableOfProfile({ fields: { matrices, metric }, places }: CheckedProblem
   if (metric !== undefined) throw conflict('matrices', 'metric');
   const name = checkChoice(profile, 'profile', Object.keys(matrices));
   return checking('invalid-problem', `matrices.${name}`, () =>
-    readMatrices(checkFields(matrices[name], ['matrix', 'durations']), places),
+    readMatrices(checkFields(matrices[name], ['matrix', 'durations', 'distances']), places),
   );
 }
 
 function ownTable({ fields, places }: CheckedProblem): Table {
-  const { matrix, durations, geographic = false, metric } = fields;
+  const { matrix, geographic = false, metric } = fields;
   if (matrix !== undefined) {
     if (metric !== undefined) throw conflict('matrix', 'metric');
     return readMatrices(fields, places);
   }
-  if (durations !== undefined) throw inputError('durations needs a matrix of costs beside it');
+  for (const name of ['durations', 'distances'])
+    if (fields[name] !== undefined) throw inputError(`${name} needs a matrix of costs beside it`);
   if (checkBoolean(geographic, 'geographic') && metric !== undefined) throw conflict('geographic', 'metric');
   const rule = checkChoice(metric ?? (geographic ? 'geographic' : 'euclidean'), 'metric', METRICS);
   const points = new Float64Array(2 * places.length);

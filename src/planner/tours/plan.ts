@@ -28,7 +28,9 @@ export function placesOfRound(
   for (const stop of stops)
     places.push(stop >= 0 ? stop : stop === RELOAD && reload ? reload.place : places[places.length - 1]);
   if (end !== NOWHERE) places.push(end);
-  return places;
+  // With no start, the first leg goes nowhere.
+  const first = places.find((place) => place !== NOWHERE) ?? 0;
+  return places.map((place) => (place === NOWHERE ? first : place));
 }
 
 /** Puts solutions in the user's terms. Every time and cost is the evaluator's. */

@@ -23,6 +23,7 @@ const PROBLEM_FIELDS = [
   'matrices',
   'matrix',
   'durations',
+  'distances',
   'geographic',
   'metric',
 ];
@@ -52,6 +53,8 @@ export function checkProblem(given: unknown, mapUnit: CostUnit | undefined): Che
     places,
     Boolean(mapUnit && COST_UNITS[mapUnit].seconds),
   );
+  const loose = calls.some(({ within }) => within !== undefined);
+  if (loose && vehicles.some(({ start }) => start === NOWHERE)) throw conflict('within', 'a start of null');
   const isGeographic = fields.geographic === true || fields.metric === 'geographic';
   const model = modelOf(calls, vehicles, places, {
     dimensions: reading.dimensions ?? 0,

@@ -3,6 +3,7 @@ import type { SmallRoundParameters } from '../../jobs/tours/small-round.js';
 import type { RouteOn } from '../../jobs/types.js';
 import { PLACE_NUMBERS } from '../../maps/query.js';
 import type { MapTypes } from '../../maps/types.js';
+import { NOWHERE } from '../../solvers/tsp/distances.js';
 import {
   type Feature,
   isOneRound,
@@ -55,7 +56,8 @@ export class SmallRounds<Types extends MapTypes> {
     onProgress: ((plan: Plan<never>) => void) | undefined,
   ): Promise<Plan<RouteOn<Types>> | undefined> {
     const { model } = problem;
-    const isSmall = model.stops > 0 && model.stops <= MOST_EXACT_STOPS.round;
+    const isSmall =
+      model.stops > 0 && model.stops <= MOST_EXACT_STOPS.round && model.fleets[0].start !== NOWHERE;
     const isSupported = isSmall && usesOnly(model, SUPPORTED) && isOneRound(model, [...problem.calls.keys()]);
     const found = isSupported && (await this.order(model, written));
     if (!found) return undefined;

@@ -87,8 +87,8 @@ export interface Reload<Place> {
 export interface Vehicle<Place> {
   /** What its rounds call it. */
   id?: Id | undefined;
-  /** Where its round begins. */
-  start: Place;
+  /** Where its round begins. With `null`, it begins at its first visit. */
+  start: Place | null;
   /** The start by default. `null` is an open round. */
   end?: Place | null | undefined;
   /** The most that it can carry at once. Unlimited by default. */
@@ -117,6 +117,8 @@ export interface Vehicle<Place> {
   maxDistance?: number | undefined;
   /** The most that its round's `duration` may be. */
   maxDuration?: Time | undefined;
+  /** The most time that it may spend driving. */
+  maxTravelTime?: Time | undefined;
   /** What using it at all costs. 0 by default. */
   fixedCost?: number | undefined;
   /** Multiplies its legs' costs. 1 by default. */
@@ -125,6 +127,8 @@ export interface Vehicle<Place> {
   costPerLength?: number | undefined;
   /** Multiplies its round's `duration`. 0 by default. */
   costPerTime?: number | undefined;
+  /** Multiplies the time that it spends driving. 0 by default, and refused beside `durations`. */
+  costPerTravelTime?: number | undefined;
   /** Its driver's rests. */
   breaks?: readonly Break[] | undefined;
   /** Lets it make several trips. */
@@ -155,8 +159,10 @@ export interface TourProblem<Place = unknown, Data = unknown, ShipmentData = Dat
   matrix?: readonly ArrayLike<number | null>[] | undefined;
   /** Beside `matrix`, and instead of `speed`: the travel times from row to column. */
   durations?: readonly ArrayLike<number | null>[] | undefined;
-  /** Without a map: a `matrix` and any `durations` for each profile that a vehicle names. */
-  matrices?: Readonly<Record<string, Pick<TourProblem, 'matrix' | 'durations'>>> | undefined;
+  /** Beside `matrix`: the lengths from row to column, which a round's `distance` then adds up. */
+  distances?: readonly ArrayLike<number | null>[] | undefined;
+  /** Without a map: a `matrix` and any `durations` and `distances` for each profile that a vehicle names. */
+  matrices?: Readonly<Record<string, Pick<TourProblem, 'matrix' | 'durations' | 'distances'>>> | undefined;
   /** Without a map: places are `[longitude, latitude]`, and costs metres. */
   geographic?: boolean | undefined;
   /** Without a map: how distances are rounded, for the TSPLIB and VRPLIB formats. */

@@ -36,6 +36,7 @@ const FEATURES: readonly Feature[] = [
   'partners',
   'maxDistance',
   'maxDuration',
+  'maxTravelTime',
   'costPerLength',
   'costPerTime',
   'balance',

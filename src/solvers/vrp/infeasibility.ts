@@ -42,7 +42,8 @@ export function infeasibilityFinder(
     round.judge({ visit() {}, violation: (rule) => broken.add(rule) });
     if (broken.has('window') || broken.has('shift') || broken.has('break')) return 'window';
     const isTooFar = distance > withSlack(vehicle.maxDistance);
-    return isTooFar || broken.has('maxStops') || broken.has('maxDuration') ? 'limit' : undefined;
+    const isTooLong = broken.has('maxDuration') || broken.has('maxTravelTime');
+    return isTooFar || isTooLong || broken.has('maxStops') ? 'limit' : undefined;
   }
 
   // Most stops suit the vehicle that suited the one before, so that is tried first.

@@ -7,7 +7,7 @@ export interface Break {
   readonly closes: number;
 }
 
-/** Like vehicles. `start` and `end` are places. A limit that is missing does not bind. */
+/** Like vehicles. `start` and `end` are places, or `NOWHERE`. A limit that is missing does not bind. */
 export interface Fleet {
   readonly start: number;
   readonly end: number;
@@ -24,6 +24,7 @@ export interface Fleet {
   readonly maxStops?: number;
   readonly maxDistance?: number;
   readonly maxDuration?: number;
+  readonly maxTravelTime?: number;
   readonly fixedCost?: number;
   readonly costPerDistance?: number;
   readonly costPerLength?: number;
@@ -175,6 +176,7 @@ const USES: Record<Feature, (model: Model) => boolean | undefined> = {
   maxStops: ({ fleets }) => fleets.some(({ maxStops }) => Number.isFinite(maxStops)),
   maxDistance: ({ fleets }) => fleets.some(({ maxDistance }) => Number.isFinite(maxDistance)),
   maxDuration: ({ fleets }) => fleets.some(({ maxDuration }) => Number.isFinite(maxDuration)),
+  maxTravelTime: ({ fleets }) => fleets.some(({ maxTravelTime }) => Number.isFinite(maxTravelTime)),
   fixedCost: ({ fleets }) => fleets.some(({ fixedCost }) => fixedCost),
   costPerDistance: ({ fleets }) => fleets.some(({ costPerDistance = 1 }) => costPerDistance !== 1),
   costPerLength: ({ fleets }) => fleets.some(({ costPerLength }) => costPerLength),

@@ -56,8 +56,10 @@ export class OpenRound {
       if (rules.partnerOf(job) < 0) this.room[dimension] -= amount;
       else shipped[dimension] = Math.max(shipped[dimension], amount);
     }
-    for (let position = 0; position < length; position++)
+    for (let position = 0; position < length; position++) {
       rest.maxDistance -= rest.driving.lengthBetween(places[position], places[position + 1]);
+      rest.maxTravelTime -= trial.times[position];
+    }
     const { leaves, departure, breaksAhead } = timeline.progressAt(length);
     const hasPickups = trial.size > length;
     rest.start = places[length];

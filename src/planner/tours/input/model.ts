@@ -26,7 +26,7 @@ export function modelOf(
   }
   const model: { -readonly [Key in keyof Model]: Model[Key] } = {
     stops: calls.length,
-    fleets: vehicles.map((vehicle) => fleetOf(vehicle, dimensions, numbered(vehicle.skills))),
+    fleets: vehicles.map((vehicle) => fleetOf(vehicle, dimensions, speed, numbered(vehicle.skills))),
     dimensions,
     demands: amounts('unloaded'),
     services: column(({ service }) => service),
@@ -58,7 +58,7 @@ export function modelOf(
   return model;
 }
 
-function fleetOf(vehicle: CheckedVehicle, dimensions: number, skills: number[]): Fleet {
+function fleetOf(vehicle: CheckedVehicle, dimensions: number, speed: number, skills: number[]): Fleet {
   const { start, end, count, capacity, shift, breaks, reload } = vehicle;
   const { maxStops, maxDistance, maxDuration, fixedCost, costPerDistance, costPerLength, costPerTime } =
     vehicle;
@@ -73,9 +73,12 @@ function fleetOf(vehicle: CheckedVehicle, dimensions: number, skills: number[]):
     maxStops,
     maxDistance,
     maxDuration,
+    maxTravelTime: vehicle.maxTravelTime,
     fixedCost,
     speedFactor: vehicle.speedFactor,
-    costPerDistance: costPerDistance * vehicle.pace,
+    // Without durations, the time of a leg follows from its cost.
+    costPerDistance:
+      costPerDistance * vehicle.pace + vehicle.costPerTravelTime / (speed * vehicle.speedFactor),
     costPerLength,
     costPerTime,
     breaks: breaks.map(({ duration, window: [opens, closes] }) => ({ duration, opens, closes })),

@@ -21,8 +21,8 @@ const VEHICLES: EntryList = {
   known: [
     ...['id', 'start', 'end', 'capacity', 'shift', 'count', 'skills', 'breaks', 'reload'],
     ...['profile', 'speedFactor', ...SIZES],
-    ...['maxStops', 'maxDistance', 'maxDuration'],
-    ...['fixedCost', 'costPerDistance', 'costPerLength', 'costPerTime'],
+    ...['maxStops', 'maxDistance', 'maxDuration', 'maxTravelTime'],
+    ...['fixedCost', 'costPerDistance', 'costPerLength', 'costPerTime', 'costPerTravelTime'],
   ],
 };
 const BREAKS: EntryList = { field: 'breaks', most: 20, known: ['id', 'duration', 'window'] };
@@ -49,10 +49,12 @@ export interface CheckedVehicle extends Build {
   readonly maxStops: number;
   readonly maxDistance: number;
   readonly maxDuration: number;
+  readonly maxTravelTime: number;
   readonly fixedCost: number;
   readonly costPerDistance: number;
   readonly costPerLength: number;
   readonly costPerTime: number;
+  readonly costPerTravelTime: number;
   /** In the order in which they are taken. */
   readonly breaks: readonly CheckedBreak[];
   readonly reload: Reload | undefined;
@@ -68,6 +70,7 @@ export function checkVehicles(
   const { depot, vehicles: given = [{ start: depot }] } = problem;
   if (depot !== undefined && problem.vehicles !== undefined) throw conflict('depot', 'vehicles');
   if (depot === undefined && problem.vehicles === undefined) throw inputError('expected a depot or vehicles');
+  if (depot === null) throw expected('depot', 'a place', depot);
   const depots = new Map<string, number>();
   const placeOf = (at: unknown, field: string): number => {
     const key = addressOf(at);
@@ -92,13 +95,15 @@ function checkVehicle(
   const { start, end = start, count = 1, breaks = [] } = fields;
   const { maxStops = Infinity, maxDistance = Infinity, maxDuration = Infinity } = fields;
   const { fixedCost = 0, costPerDistance = 1, costPerLength = 0, costPerTime = 0 } = fields;
+  const { maxTravelTime = Infinity, costPerTravelTime = 0 } = fields;
   const reload =
     fields.reload === undefined ? undefined : checkFields(fields.reload, ['at', 'service', 'last'], 'reload');
   reading.needsTravelTimes ||= maxDuration !== Infinity || costPerTime !== 0;
+  reading.needsTravelTimes ||= maxTravelTime !== Infinity || costPerTravelTime !== 0;
   return {
     ...checkBuild(fields),
     speedFactor: checkPositive(fields.speedFactor ?? 1, 'speedFactor'),
-    start: placeOf(start, 'start'),
+    start: start === null ? NOWHERE : placeOf(start, 'start'),
     end: end === null ? NOWHERE : placeOf(end, 'end'),
     count: count === Infinity ? count : checkWhole(count, 'count', 1),
     capacity: reading.amount(fields.capacity, 'capacity'),
@@ -107,10 +112,12 @@ function checkVehicle(
     maxStops: maxStops === Infinity ? maxStops : checkWhole(maxStops, 'maxStops', 0),
     maxDistance: checkLimit(maxDistance, 'maxDistance'),
     maxDuration: reading.time(maxDuration, 'maxDuration'),
+    maxTravelTime: reading.time(maxTravelTime, 'maxTravelTime'),
     fixedCost: checkCost(fixedCost, 'fixedCost'),
     costPerDistance: checkCost(costPerDistance, 'costPerDistance'),
     costPerLength: checkCost(costPerLength, 'costPerLength'),
     costPerTime: checkCost(costPerTime, 'costPerTime'),
+    costPerTravelTime: checkCost(costPerTravelTime, 'costPerTravelTime'),
     breaks: checkBreaks(reading, breaks),
     reload: reload && {
       place: placeOf(reload.at ?? start, 'reload: at'),

@@ -103,7 +103,12 @@ export class BegunRound {
       ...stops.flatMap((stop) => (stop < RELOAD ? [] : clock.placeOf(stop))),
       start,
     ];
-    const lengths = places.slice(1).map((to, leg) => clock.driving.lengthBetween(places[leg], to));
+    const leftOf = (limit: number | undefined, measure: 'lengthBetween' | 'timeBetween'): number =>
+      places
+        .slice(1)
+        .map((to, leg) => clock.driving[measure](places[leg], to))
+        .filter(Number.isFinite)
+        .reduce((left, leg) => left - leg, limit ?? Infinity);
     return {
       ...fleet,
       count: 1,
@@ -114,9 +119,8 @@ export class BegunRound {
       fixedCost:
         -(fleet.costPerTime ?? 0) * ((progress.finish ?? this.round.departure) - this.round.departure),
       maxStops: (fleet.maxStops ?? Infinity) - stops.filter((stop) => stop >= 0).length,
-      maxDistance: lengths
-        .filter(Number.isFinite)
-        .reduce((left, leg) => left - leg, fleet.maxDistance ?? Infinity),
+      maxDistance: leftOf(fleet.maxDistance, 'lengthBetween'),
+      maxTravelTime: leftOf(fleet.maxTravelTime, 'timeBetween'),
       // A break that closes before the round begins is not due.
       breaks: fleet.breaks?.map((rest, index) =>
         stops.includes(breakMark(index)) ? { ...rest, closes: -Infinity } : rest,

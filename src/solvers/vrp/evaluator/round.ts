@@ -72,6 +72,7 @@ export class Round extends Sequence {
       this.faults++;
       observer?.violation('maxDistance', this.distance - vehicle.maxDistance);
     }
+    if (vehicle.maxTravelTime < Infinity) this.checkTravelTime(observer);
     this.cargo.update(observer);
     if (rules.isTimed) {
       timeline.update(observer);
@@ -145,6 +146,15 @@ export class Round extends Sequence {
       if (legs[position] < Infinity)
         distance += vehicle.driving.lengthBetween(places[position], places[position + 1]);
     return distance;
+  }
+
+  private checkTravelTime(observer?: Observer): void {
+    const { maxTravelTime } = this.vehicle;
+    let time = 0;
+    for (let position = 0; position <= this.size; position++) time += this.times[position];
+    if (time <= withSlack(maxTravelTime)) return;
+    this.faults++;
+    observer?.violation('maxTravelTime', time - maxTravelTime);
   }
 
   private checkStops(observer?: Observer): void {

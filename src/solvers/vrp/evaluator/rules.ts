@@ -69,7 +69,8 @@ export class Rules {
     this.aboard = uses(model, 'aboard') ? model.aboard : undefined;
     this.skills = uses(model, 'skills') ? model.skills : undefined;
     this.mindsDuration = isThorough || uses(model, 'maxDuration', 'costPerTime', 'balance');
-    this.isTimed = this.mindsDuration || hasDeadlines(model) || uses(model, 'durations', 'breaks');
+    this.isTimed =
+      this.mindsDuration || hasDeadlines(model) || uses(model, 'durations', 'breaks', 'maxTravelTime');
     this.hasPlainLoads = !isThorough && !uses(model, 'pickups', 'partners', 'reload', 'stowed');
     this.homes = model.earlier && new Int32Array(model.stops).fill(-1);
     for (const [index, { stops }] of model.earlier?.rounds.entries() ?? [])
@@ -98,6 +99,7 @@ export class Rules {
       maxStops: given.maxStops ?? Infinity,
       maxDistance: given.maxDistance ?? Infinity,
       maxDuration: given.maxDuration ?? Infinity,
+      maxTravelTime: given.maxTravelTime ?? Infinity,
       fixedCost: given.fixedCost ?? 0,
       costPerDistance: given.costPerDistance ?? 1,
       costPerLength: given.costPerLength ?? 0,

@@ -35,6 +35,7 @@ export function* orderLateGoods(
     maxStops: Infinity,
     maxDistance: Infinity,
     maxDuration: Infinity,
+    maxTravelTime: Infinity,
   };
   let { stops } = round;
   function* order(fleet: Fleet): Steps<readonly number[]> {

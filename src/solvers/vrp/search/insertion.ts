@@ -129,6 +129,7 @@ export class Insertion {
     if (!driving.lengths && round.travel + detour > withSlack(vehicle.maxDistance)) return;
     let price = bound;
     let isEstimate = driving.lengths !== undefined && vehicle.maxDistance < Infinity;
+    isEstimate ||= vehicle.maxTravelTime < Infinity;
     if (vehicle.reload) isEstimate ||= this.upsetsReloads(round, position, reloading);
     if (rules.isTimed) {
       let count = 0;
@@ -175,6 +176,7 @@ export class Insertion {
       rules.mindsDuration ||
       (timeline.rests ?? rules.setups) !== undefined ||
       vehicle.maxDistance < Infinity ||
+      vehicle.maxTravelTime < Infinity ||
       hasAmount(rules.model, 'pickups', delivery);
     const closes = withSlack(rules.latest[pickup]);
     const ready = -withSlack(-rules.earliest[pickup] - rules.services[pickup]);
