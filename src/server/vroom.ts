@@ -6,6 +6,7 @@ import { type AnyPath, toRouteLine } from '../formats/output/route-line.js';
 import { parseJson } from '../formats/text.js';
 import { parseVroom } from '../formats/vroom/input.js';
 import { vroomAnswer } from '../formats/vroom/output.js';
+import { checkFitsMap, startOf } from '../formats/vroom/request.js';
 import type { Route } from '../jobs/types.js';
 import type { Planner } from '../planner/planner.js';
 import type { Plan, TourProblem } from '../planner/tours/types.js';
@@ -28,10 +29,17 @@ export async function answerVroom(backend: Backend, body: string, signal: AbortS
   const hasOwnCosts = Boolean(given.matrix ?? given.matrices);
   if (!hasOwnCosts && !map && speed === undefined)
     throw inputError('the request has no matrices, and the server has neither a map nor a speed');
+  checkFitsMap(entry, map, speed);
   const problem = hasOwnCosts || speed === undefined ? given : { ...given, speed };
   const planner = (hasOwnCosts ? backend.solver : backend.planner) as Planner;
+  const { rounds = [], vroom } = entry;
+  const maxSearchMs = Math.min(limits.maxSearchMs, vroom?.timeLimitMs ?? Infinity);
   const plan = await backend.tours.pass(() =>
-    searchWithin(limits, signal, (options) => planner.tour(problem, options)),
+    vroom?.isCheck
+      ? planner.evaluate(problem, rounds)
+      : searchWithin({ ...limits, maxSearchMs }, signal, (options) =>
+          planner.tour(problem, { ...options, ...startOf(entry) }),
+        ),
   );
   return vroomAnswer({ ...entry, problem }, mapLegs(plan as Plan<Route<AnyPath>>, toRouteLine));
 }

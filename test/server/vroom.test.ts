@@ -54,3 +54,10 @@ test("errors have VROOM's shape", async () => {
   expect(await post({ vehicles: [] })).toEqual(refusal('vehicles'));
   expect(await post(ON_MAP, mapless)).toEqual(refusal('no matrices'));
 });
+
+test('with the option c, the steps are checked and nothing is added', async () => {
+  const [{ id }] = ON_MAP.jobs;
+  const vehicles = [{ ...ON_MAP.vehicles[0], max_travel_time: 1, steps: [{ type: 'job', id }] }];
+  const { routes } = await post({ ...ON_MAP, vehicles, options: { c: true } });
+  expect(routes).toMatchObject([{ steps: [{}, { id }], violations: [{ cause: 'max_travel_time' }] }]);
+});

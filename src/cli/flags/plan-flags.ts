@@ -6,7 +6,7 @@ import { fileAt } from '../../formats/files.js';
 import type { ParsedProblem } from '../../formats/problems/entries.js';
 import { plansIn } from '../../formats/problems/plans.js';
 import { withEncoding } from '../../formats/source.js';
-import { searchOptionsOf } from '../../formats/vroom/request.js';
+import { startOf } from '../../formats/vroom/request.js';
 import { WRAP_UP } from '../../planner/solver-options.js';
 import type { TourProblem } from '../../planner/tours/types.js';
 import type { SolverOptions } from '../../planner/types.js';
@@ -62,9 +62,10 @@ export async function tourWorkOf(
       const posed = entries.filter(({ problem }) => problem !== undefined);
       for (const [index, problem] of problems.entries()) {
         const { rounds = [], vroom } = posed[index];
+        const timeLimitMs = limits.timeLimitMs ?? vroom?.timeLimitMs;
         const lines = vroom?.isCheck
           ? batches.evaluations([{ problem, rounds }])
-          : batches.tours([problem], searchOptionsOf(posed[index], optionsWith(wrapUp)));
+          : batches.tours([problem], { ...optionsWith(wrapUp), ...startOf(posed[index]), timeLimitMs });
         for await (const line of lines) yield { ...line, index };
       }
     };

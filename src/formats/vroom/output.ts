@@ -1,5 +1,5 @@
 // The output of VROOM, as its API.md describes it. Its times and costs are whole numbers.
-import polyline from '@googlemaps/polyline-codec';
+import * as codec from '@googlemaps/polyline-codec';
 import { isList } from '../../core/checks.js';
 import { inputError } from '../../core/errors.js';
 import { parseTime } from '../../core/units.js';
@@ -10,6 +10,9 @@ import { Roster } from '../output/roster.js';
 import type { ParsedProblem, VroomLabel } from '../problems/entries.js';
 import type { RouteLine } from '../types.js';
 import { type Cause, timedSteps } from './timed-steps.js';
+
+// The package has only a default export in Node, and only named ones in a bundler.
+const polyline: Pick<typeof codec, 'encode'> = Reflect.get(codec, 'default') ?? codec;
 
 const TOTALS = ['cost', 'setup', 'service', 'duration', 'waiting_time', 'priority'] as const;
 
@@ -115,7 +118,7 @@ class VroomWriter {
       return {
         type,
         ...label,
-        job: type === 'job' ? label.id : undefined,
+        job: visit && type !== 'break' ? label.id : undefined,
         ...times,
         load: load.length > 0 ? load : undefined,
         violations: merged(causes),

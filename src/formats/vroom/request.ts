@@ -36,15 +36,7 @@ export function checkFitsMap(
     throw inputError('max_distance and per_km need a map whose distances are in metres');
 }
 
-/** The search starts from the request's steps, and takes no longer than either limit allows. */
-export function searchOptionsOf<Options extends TourOptions>(
-  { rounds, vroom }: ParsedProblem,
-  options: Options,
-): Options {
-  const asked = vroom?.timeLimitMs;
-  return {
-    ...options,
-    ...(asked !== undefined && { timeLimitMs: Math.min(asked, options.timeLimitMs ?? Infinity) }),
-    ...(rounds && { initial: { rounds }, changeCost: 0 }),
-  };
+/** The search starts from the request's steps, and is free to change them. */
+export function startOf({ rounds }: ParsedProblem): Pick<TourOptions, 'initial' | 'changeCost'> {
+  return rounds ? { initial: { rounds }, changeCost: 0 } : {};
 }

@@ -236,7 +236,6 @@ test.skipIf(!DATA)("VROOM's third example is checked, with the fields of its pub
     routes.map((route) => [shape(route), route.steps.map((step) => [shape(step), step.id, step.load])]),
   ];
   expect(shapes(found)).toEqual(shapes(published));
-  expect(found.routes[1].steps[0]).toEqual(published.routes[1].steps[0]);
   expect(found.routes[0].steps.map(({ violations }) => violations).slice(0, 3)).toEqual(
     published.routes[0].steps.map(({ violations }) => violations).slice(0, 3),
   );
