@@ -52,9 +52,9 @@ test('during a repair a short trip goes ahead, a long one waits, and one that wa
   for (const key of times(3, (index) => `long ${index}`)) queue.request(key, long);
   queue.request('short', { from: [0, 100], to: [3, 100] });
   const answers = [];
-  for (let slice = 0; queue.pending > 0 || planner.stats().queueDepth > 0; slice++) {
+  while (queue.pending > 0 || planner.stats().queueDepth > 0) {
     await step();
-    if (slice === 14) controller.abort(new Error('enough'));
+    if (answers.length > 0) controller.abort(new Error('enough'));
     queue.drain((key, { status, cost }) => answers.push({ key, status, cost, state: stateOf() }));
   }
   expect(answers[0]).toMatchObject({ key: 'short', status: 'found', state: 'stale' });

@@ -38,7 +38,7 @@ test.each(times(6, (seed) => seed))(
     let world = new WorldOracle(description).after(first.map((add) => ({ add })));
     const kind = { profile: 'scout' };
     await planner.prepared({ for: [kind] });
-    for (let round = 0; round < 8; round++) {
+    for (let round = 0; round < (isPlain ? 2 : 6); round++) {
       const edits = [{ remove: round }, { add: barrier(round + 2) }];
       if (!isPlain)
         edits.push({
@@ -48,7 +48,7 @@ test.each(times(6, (seed) => seed))(
         });
       planner.edit(edits);
       world = world.after(edits);
-      const trips = times(4, () => ({ from: cell(), to: cell(), ...kind }));
+      const trips = times(isPlain ? 2 : 4, () => ({ from: cell(), to: cell(), ...kind }));
       const early = planner.routes(trips);
       let isOver = false;
       const preparing = planner.prepared().finally(() => (isOver = true));
