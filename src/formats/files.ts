@@ -1,5 +1,5 @@
 // The one module here that needs Node. Readers see only a `Source`.
-import { createReadStream } from 'node:fs';
+import { createReadStream, statSync } from 'node:fs';
 import { appendFile, readdir, readlink, realpath, stat, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { dirname, resolve } from 'node:path';
@@ -13,8 +13,8 @@ import { endingOf, inFile, type Source } from './source.js';
 
 export const VERSION: string = createRequire(import.meta.url)('../../../package.json').version;
 
-/** A saved map is large and is needed whole, so small reads only slow it. */
-const SAVED_CHUNK_BYTES = 2 ** 24;
+/** The most that the system reads at once. */
+const MOST_CHUNK_BYTES = 2 ** 31 - 2 ** 12;
 
 const SYSTEM_REASONS: Record<string, string> = {
   ENOENT: 'no such file or folder',
@@ -62,7 +62,13 @@ function streamOf(path: string): AsyncIterable<Uint8Array> {
   // An error destroys the last stream, and so reaches its reader.
   return isGzipped(path)
     ? pipeline(createReadStream(path), createGunzip({ chunkSize: 2 ** 16 }), () => {})
-    : createReadStream(path, endingOf(path) === SAVED_ENDING ? { highWaterMark: SAVED_CHUNK_BYTES } : {});
+    : createReadStream(path, { highWaterMark: chunkBytesOf(path) });
+}
+
+/** A saved map is large and is needed whole, so reading it in one piece spares a copy. */
+function chunkBytesOf(path: string): number | undefined {
+  if (endingOf(path) !== SAVED_ENDING) return undefined;
+  return Math.min(statSync(path).size, MOST_CHUNK_BYTES) || undefined;
 }
 
 /** The path `-` is standard input. Nothing is opened until it is read. */

@@ -1,6 +1,7 @@
 import Flatbush from 'flatbush';
 import { allocate, CAN_SHARE_MEMORY, shareableCopy } from '../../../core/arrays.js';
 import { inSpace } from '../../../core/earth.js';
+import type { Id } from '../../../core/ids.js';
 import type { GraphMap } from '../model/graph-map.js';
 import { midStreetUTurns, uTurnsAfter, walksAlong } from '../turns/banned-walks.js';
 import { forAllEdges, originalEdge, originalNode } from '../turns/copies.js';
@@ -74,6 +75,13 @@ export function layOutNetwork(
     numbers,
     indexes,
   };
+}
+
+/** The id of each node of a layout, copies included. */
+export function idsByNumber(ids: readonly Id[], fixed: FixedArrays, { indexes }: Numbering): Id[] {
+  const list = new Array<Id>(nodeCountOf(fixed));
+  for (let node = 0; node < list.length; node++) list[node] = ids[indexes[originalNode(fixed, node)]];
+  return list;
 }
 
 /** The same layout, for a profile that may use only some of the original edges. */

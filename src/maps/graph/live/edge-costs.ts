@@ -25,13 +25,17 @@ export class EdgeCosts {
 
   constructor({ columns, rules }: GraphMap, fixed: FixedArrays) {
     const { costs, blocked } = columns;
-    const edgeCosts = forAllEdges(
-      fixed,
-      costs.map((cost, edge) => (blocked[edge] ? Infinity : quantised(fixed, cost) + penaltyOf(fixed, edge))),
-    );
+    // Plain loops, since these are much of the time that a saved region takes to open.
+    const ownCosts = new Float64Array(costs.length);
+    for (let edge = 0; edge < costs.length; edge++)
+      ownCosts[edge] = blocked[edge] ? Infinity : quantised(fixed, costs[edge]) + penaltyOf(fixed, edge);
+    const edgeCosts = forAllEdges(fixed, ownCosts);
+    const { arcEdges } = fixed;
+    const arcCosts = new Float64Array(arcEdges.length);
+    for (let arc = 0; arc < arcEdges.length; arc++) arcCosts[arc] = edgeCosts[arcEdges[arc]];
     this.fixed = fixed;
     this.costs = costs.slice();
-    this.arrays = { edgeCosts, arcCosts: Float64Array.from(fixed.arcEdges).map((edge) => edgeCosts[edge]) };
+    this.arrays = { edgeCosts, arcCosts };
     const snapDistance =
       rules.snapDistance ?? (rules.geographic ? GEOGRAPHIC_SNAP_METRES : longestEdge(fixed));
     this.facts = { nodes: nodeCountOf(fixed), geographic: rules.geographic, snapDistance, ...this.measure() };
@@ -39,17 +43,25 @@ export class EdgeCosts {
 
   /** The facts that follow from the costs. Edits leave them true, but not as tight. */
   measure(): Pick<GraphFacts, 'leastRate' | 'meanCost' | 'hasEqualCosts' | 'totalCost'> {
-    const leastRate = this.costs.reduce(
-      (least, cost, edge) => Math.min(least, this.rateOf(edge, cost)),
-      Infinity,
-    );
-    const costs = this.costs.includes(Infinity) ? this.costs.filter(Number.isFinite) : this.costs;
-    const totalCost = costs.reduce((sum, cost) => sum + cost, 0);
+    const { costs } = this;
+    let leastRate = Infinity;
+    let totalCost = 0;
+    let open = 0;
+    let first = 0;
+    let hasEqualCosts = this.fixed.penalties.length === 0;
+    for (let edge = 0; edge < costs.length; edge++) {
+      const cost = costs[edge];
+      if (cost === Infinity) continue;
+      if (open++ === 0) first = cost;
+      leastRate = Math.min(leastRate, this.rateOf(edge, cost));
+      totalCost += cost;
+      hasEqualCosts &&= cost === first;
+    }
     return {
       totalCost,
       leastRate: leastRate === Infinity ? 0 : leastRate,
-      meanCost: totalCost / costs.length || 1,
-      hasEqualCosts: this.fixed.penalties.length === 0 && costs.every((cost) => cost === costs[0]),
+      meanCost: totalCost / open || 1,
+      hasEqualCosts,
     };
   }
 

@@ -14,7 +14,7 @@ import type { PackedMap } from '../../map-file.js';
 import type { Derivation, DerivedMap, EditCheck, Journal, LiveMap, Refusal } from '../../map-kind.js';
 import { checkSupport, PLACE_NUMBERS } from '../../query.js';
 import type { Settings } from '../../settings.js';
-import { type Layout, layOutNetwork, type Numbering } from '../arrays/lay-out.js';
+import { idsByNumber, type Layout, layOutNetwork, type Numbering } from '../arrays/lay-out.js';
 import {
   type CostArrays,
   cheapestArc,
@@ -31,7 +31,7 @@ import { GraphMap, type GraphTypes } from '../model/graph-map.js';
 import { GraphPath, type Names } from '../model/graph-path.js';
 import { packGraph } from '../model/packed-graph.js';
 import { Segments } from '../streets/segments.js';
-import { originalEdge, originalNode } from '../turns/copies.js';
+import { originalEdge } from '../turns/copies.js';
 import { deriveGraph } from './derived-graphs.js';
 import { EdgeCosts } from './edge-costs.js';
 import { checkGraphEdit, checkStretch, type EdgeEdit } from './graph-edits.js';
@@ -107,10 +107,7 @@ class LiveGraph implements LiveMap<GraphTypes> {
     this.numbers = numbering.numbers;
     this.names = {
       fixed,
-      nodeIds: Array.from(
-        { length: nodeCountOf(fixed) },
-        (_, node) => nodeIds.list[numbering.indexes[originalNode(fixed, node)]],
-      ),
+      nodeIds: idsByNumber(nodeIds.list, fixed, numbering),
       edgeId: (edge) => edgeIds.list[originalEdge(fixed, edge)],
       streetOf: (edge) => names[originalEdge(fixed, edge)],
       geographic: map.rules.geographic,
