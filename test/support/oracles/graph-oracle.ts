@@ -26,7 +26,7 @@ export function randomGraph(random, count = 2 + random.below(24)) {
   return { nodes, edges };
 }
 
-/** Edges become chains of up to six, either way round. Loops become rings, some of which meet nothing else. */
+/** Edges become chains of up to six, with some two-way pieces as pairs of one-way edges. Loops become rings. */
 export function randomStreets(random) {
   const { nodes, edges } = randomGraph(random, 2 + random.below(5));
   const pieces = edges.slice(0, 7).flatMap((edge) => {
@@ -36,9 +36,12 @@ export function randomStreets(random) {
     }));
     nodes.push(...inner);
     const ids = [edge.from, ...inner.map(({ id }) => id), edge.to];
-    return ids.slice(1).map((next, index) => {
+    return ids.slice(1).flatMap((next, index) => {
       const [from, to] = edge.directed || random.below(2) ? [ids[index], next] : [next, ids[index]];
-      return { ...edge, id: `${edge.id}+${index}`, from, to, cost: random.pick(edges).cost };
+      const piece = { ...edge, id: `${edge.id}+${index}`, from, to, cost: random.pick(edges).cost };
+      if (edge.directed || random.below(2)) return piece;
+      const back = { id: `${piece.id}-back`, from: to, to: from, cost: random.pick(edges).cost };
+      return [piece, back].map((half) => ({ ...half, directed: true }));
     });
   });
   return { nodes, edges: pieces };

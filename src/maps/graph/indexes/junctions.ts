@@ -6,7 +6,7 @@ import type { Steps } from '../../../core/steps.js';
 import type { NumberList } from '../../../core/structures/number-list.js';
 import type { CostChange } from '../../index-definition.js';
 import type { Arc, Network } from '../../network/hierarchy/types.js';
-import { type FixedArrays, type GraphView, nodeCountOf } from '../arrays/network.js';
+import { type FixedArrays, type GraphView, nodeCountOf, otherEnd } from '../arrays/network.js';
 
 const NONE = -1;
 
@@ -18,16 +18,19 @@ export type JunctionArrays = {
   chainEnds: Int32Array;
 };
 
-/** Whether a node joins just two edges, of which both are two-way, or one leads in and the other out. */
+/** Whether a node lies between two neighbours, with one arc in and one out for each direction of travel. */
 function isShapeNode(network: FixedArrays, node: number): boolean {
-  const { starts, heads, arcEdges, oneWay } = network;
+  const { starts, heads } = network;
   const list = nodeCountOf(network) + node;
-  const first = starts[node];
-  const count = starts[node + 1] - first;
-  if (count !== starts[list + 1] - starts[list]) return false;
-  if (count === 1) return arcEdges[first] !== arcEdges[starts[list]];
-  const isStreet = (arc: number): boolean => !oneWay[arcEdges[arc]] && heads[arc] !== node;
-  return count === 2 && isStreet(first) && isStreet(first + 1);
+  const [leaving, entering] = [starts[node], starts[list]];
+  const count = starts[node + 1] - leaving;
+  if (count !== starts[list + 1] - entering) return false;
+  if (count === 1) return heads[leaving] !== heads[entering];
+  const [first, second] = [heads[leaving], heads[leaving + 1]];
+  if (count !== 2 || first === second || first === node || second === node) return false;
+  return heads[entering] === first
+    ? heads[entering + 1] === second
+    : heads[entering] === second && heads[entering + 1] === first;
 }
 
 export function countShapeNodes(network: FixedArrays): number {
@@ -37,9 +40,10 @@ export function countShapeNodes(network: FixedArrays): number {
 }
 
 /** The arc after one that leads to a shape node. `lists` is 0 going forward, and the number of nodes going backward. */
-function arcAfter({ starts, heads, arcEdges }: FixedArrays, arc: number, lists: number): number {
+function arcAfter(network: FixedArrays, arc: number, lists: number): number {
+  const { starts, heads, arcEdges } = network;
   const first = starts[lists + heads[arc]];
-  return arcEdges[first] === arcEdges[arc] ? first + 1 : first;
+  return heads[first] === otherEnd(network, arcEdges[arc], heads[arc]) ? first + 1 : first;
 }
 
 export function* findJunctions(
@@ -52,7 +56,6 @@ export function* findJunctions(
   let count = 0;
   const labelChainsFrom = (node: number): void => {
     for (let first = starts[node]; first < starts[node + 1]; first++) {
-      if (chainEnds[2 * arcEdges[first]] !== NONE) continue;
       let last = first;
       while (junctionOf[heads[last]] === NONE) last = arcAfter(arrays, last, 0);
       for (let arc = first; ; arc = arcAfter(arrays, arc, 0)) {
