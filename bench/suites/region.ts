@@ -1,3 +1,6 @@
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { createPlanner, type GraphMap, graph, type Planner } from 'wayfleet';
 import { readMap } from 'wayfleet/formats';
 import { seeded, times } from '../../test/support/random.js';
@@ -47,6 +50,24 @@ function tiled(town: GraphMap): GraphMap {
   return graph({ ...rules, ...region });
 }
 
+/** From the saved file to a planner with its indexes ready. */
+async function reopening(planner: Planner): Promise<number> {
+  const folder = await mkdtemp(join(tmpdir(), 'wayfleet-'));
+  const path = join(folder, 'region.wayfleet');
+  try {
+    await writeFile(path, await planner.save());
+    const [ms, opened] = await timed(async () => {
+      const reopened = await createPlanner(await readMap(path), { workers: 1 });
+      await reopened.prepared();
+      return reopened;
+    });
+    await opened.close();
+    return ms;
+  } finally {
+    await rm(folder, { recursive: true });
+  }
+}
+
 async function rowOf(name: string, map: GraphMap, firstId: number): Promise<Row> {
   const [openMs, planner]: [number, Planner] = await timed(() => createPlanner(map, { workers: 1 }));
   const [preparationMs] = await timed(() => planner.prepared());
@@ -59,6 +80,7 @@ async function rowOf(name: string, map: GraphMap, firstId: number): Promise<Row>
   checkCosts(queries as Query[], (await planner.routes(few)).map(costOf));
   const { routes } = await measure({ routes: async () => decoded(await planner.routes(trips)) });
   const { indexes } = planner.stats();
+  const reopenMs = await reopening(planner);
   await planner.close();
   const { state, bytes } = indexes.find((index) => index.name === 'hierarchy');
   return {
@@ -68,6 +90,7 @@ async function rowOf(name: string, map: GraphMap, firstId: number): Promise<Row>
     MiB: bytes / 2 ** 20,
     'opening s': openMs / 1000,
     'preparing s': preparationMs / 1000,
+    'saved file s': reopenMs / 1000,
     'route µs': (1000 * routes) / TRIPS,
   };
 }
