@@ -113,9 +113,11 @@ export class GraphPath {
   /** Where it joins the graph, every node that has a position, and where it leaves. */
   points(): [number, number][] {
     const { positions } = this.#names.fixed;
-    const nodes = this.#walk().filter((node) => !Number.isNaN(positions[2 * node]));
-    const middle = nodes.map((node): [number, number] => [positions[2 * node], positions[2 * node + 1]]);
-    return [...this.#pointOnEdge(this.#start), ...middle, ...this.#pointOnEdge(this.#start + END)];
+    const points = this.#pointOnEdge(this.#start);
+    for (const node of this.#walk())
+      if (!Number.isNaN(positions[2 * node])) points.push([positions[2 * node], positions[2 * node + 1]]);
+    points.push(...this.#pointOnEdge(this.#start + END));
+    return points;
   }
 
   /** Its nodes, edges and points. */
