@@ -1,7 +1,8 @@
 import { checkFields, checkLimit, checkSignal, checkWhole, isObject } from '../core/checks.js';
 import { checking, WayfleetError } from '../core/errors.js';
 import type { AnyMap, RouteLine } from '../formats/types.js';
-import type { TypesOf } from '../maps/types.js';
+import type { MapTypes, TypesOf } from '../maps/types.js';
+import { createPlanner } from '../node.js';
 import { BoundedChannel } from '../planner/bounded-channel.js';
 import { TRIPS_TOGETHER } from '../planner/routes/submit.js';
 import { checkIterable } from '../planner/routes/trips.js';
@@ -66,8 +67,19 @@ async function* chunksOf(
   if (failure) throw failure.error;
 }
 
+/** Redis takes no larger value by default. */
+const MOST_VALUE_BYTES = 2 ** 29;
+
+/** Nothing for a map that came with no indexes, or with too many for Redis. */
+async function withIndexes(map: AnyMap): Promise<Buffer | undefined> {
+  if (!('findIndexes' in map)) return undefined;
+  const planner = await createPlanner<MapTypes>(map, { workers: 1 });
+  const { buffer, length } = await planner.save().finally(() => planner.close());
+  return length < MOST_VALUE_BYTES ? Buffer.from(buffer, 0, length) : undefined;
+}
+
 async function packMap(map: AnyMap): Promise<PackedMap> {
-  const bytes = await pack(map);
+  const bytes = (await withIndexes(map)) ?? (await pack(map));
   return { hash: hashOf(bytes), bytes };
 }
 

@@ -1,10 +1,12 @@
 import { availableParallelism } from 'node:os';
 import { checkFields } from '../core/checks.js';
 import { checking, isInputError, messageOf, WayfleetError } from '../core/errors.js';
+import { parseMap } from '../formats/by-content.js';
 import { mapFrom } from '../formats/maps/any-map.js';
 import type { MapTypes } from '../maps/types.js';
 import { createPlanner, createPool } from '../node.js';
 import type { Planner } from '../planner/planner.js';
+import { isSavedMap } from '../planner/saving/signature.js';
 import { begin, claimedChunk } from './claims.js';
 import { batchesOn } from './lines.js';
 import { openLink } from './link.js';
@@ -75,7 +77,9 @@ export async function serve(url: string, options: ServeOptions = {}): Promise<Se
   async function open({ map, expectedTrips }: Chunk): Promise<Planner> {
     const bytes = map === undefined ? undefined : await redis.getBuffer(mapKey(map));
     if (bytes === null) throw new WayfleetError('queue-failed', 'the map has expired');
-    const opened = bytes ? mapFrom(await unpack<object>(bytes)) : null;
+    const opened = bytes
+      ? await (isSavedMap(bytes) ? parseMap(bytes) : unpack<object>(bytes).then(mapFrom))
+      : null;
     return createPlanner<MapTypes>(opened, { pool, deterministic: true, expectedTrips, memoryLimit });
   }
 

@@ -2,6 +2,7 @@ import { UnrecoverableError, Worker } from 'bullmq';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { grid } from 'wayfleet';
 import { createCluster, serve } from 'wayfleet/cluster';
+import { parseMap, readMap } from 'wayfleet/formats';
 import { findProgram } from '../support/browser.js';
 import { setUp } from '../support/cluster.js';
 import { collect, plannerFor, ROOT, scratchFolder, wayfleet } from '../support/harness.js';
@@ -156,6 +157,23 @@ describe.skipIf(!process.env.CI && !findProgram('redis-server'))(
       await expect.poll(() => client.keys('bull:*:job-*')).toHaveLength(2);
       await Promise.all([plain.close(), mapped.close()]);
       expect(await stalled).toBe('closed');
+    });
+
+    test('a saved map reaches the servers with its indexes', async (context) => {
+      const { redis, client } = await setUp(context);
+      const planner = await plannerFor(await readMap(`${ROOT}/scenarios/town.json`));
+      await planner.prepared();
+      const cluster = await createCluster(await parseMap(await planner.save()), redis.url);
+      const server = await serve(redis.url, { workers: 1 });
+      const { nodes } = planner.map().toJSON();
+      const trips = times(20, () => ({ from: random.pick(nodes).id, to: random.pick(nodes).id }));
+      const costsOf = (routes) => routes.map(({ cost }) => cost?.toFixed(6));
+      expect(costsOf(await collect(cluster.routes(trips)))).toEqual(costsOf(await planner.routes(trips)));
+      const sent = await parseMap(await client.getBuffer((await client.keys('*:map:*'))[0]));
+      expect((await plannerFor(sent)).stats().indexes).toContainEqual(
+        expect.objectContaining({ name: 'hierarchy', state: 'ready' }),
+      );
+      await Promise.all([cluster.close(), server.close()]);
     });
 
     test('a wrong password is named, and not shown', async (context) => {
