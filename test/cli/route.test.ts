@@ -91,3 +91,16 @@ test('it answers before its input ends, and stops quietly when its reader leaves
   expect((await once(child, 'close'))[0]).toBe(0);
   expect(messages).toBe('');
 });
+
+test('an index that does not fit is named, once', () => {
+  const notesAt = (limit) =>
+    wayfleet([
+      'route',
+      'scenarios/terrain.json',
+      'scenarios/terrain.trips.csv',
+      '--memory-limit',
+      limit,
+    ]).stderr.match(/The index "\w+" does not fit/g);
+  expect(notesAt('1')).toEqual(['The index "landmarks" does not fit']);
+  expect(notesAt('100')).toBeNull();
+});
