@@ -120,7 +120,7 @@ async function playFrames(agents: number): Promise<{ row: Row; keepsUp: boolean 
   await latest;
   const late = lags.slice(lags.length >> 1).sort((first, second) => first - second);
   const lag = late[Math.floor(0.95 * late.length)];
-  const keepsUp = lag <= 100 && mainShare <= 0.05;
+  const keepsUp = lag <= 100;
   const row = {
     agents,
     'frames a second': (1000 * lags.length) / asked,

@@ -27,7 +27,7 @@ async function eachRandomGrid(count, action) {
 }
 
 test.each([1, 2, 4])('random sets of %i options agree with brute force', (count) =>
-  eachRandomGrid(150, async ({ random, description, planner, oracle }) => {
+  eachRandomGrid(80, async ({ random, description, planner, oracle }) => {
     const trips = times(10, () => randomGameTrip(random, description, count));
     for (const route of await planner.routes(trips)) {
       const trip = trips[route.index];

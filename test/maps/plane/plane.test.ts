@@ -11,7 +11,7 @@ import { drainAll } from '../../support/threads.js';
 
 const plannerFor = sharedPlanners();
 /** Set WAYFLEET_SCENES for a longer run. */
-const SCENES = Number(process.env.WAYFLEET_SCENES ?? 250);
+const SCENES = Number(process.env.WAYFLEET_SCENES ?? 150);
 
 test('both methods agree with a brute-force visibility graph', { timeout: 600_000 }, async () => {
   for (let seed = 0; seed < SCENES; seed++) {

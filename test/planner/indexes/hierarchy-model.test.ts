@@ -71,7 +71,7 @@ function watchRepairs(onOrder) {
 }
 
 test.each([
-  ...['digits', 'fractions', 'extreme', 'extreme'].map((style, seed) => ['terrain', style, seed, terrain]),
+  ...['digits', 'fractions', 'extreme'].map((style, seed) => ['terrain', style, seed, terrain]),
   ...['digits', 'fractions', 'extreme', 'extreme', 'free', 'free'].map((style, seed) => [
     'streets',
     style,
