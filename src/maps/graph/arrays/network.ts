@@ -61,25 +61,20 @@ export function otherEnd({ ends }: Pick<Network, 'ends'>, edge: number, node: nu
   return ends[2 * edge] + ends[2 * edge + 1] - node;
 }
 
-/** The cheapest open arc from one node to another, or -1. It looks through the shorter list, to spare hubs. */
-export function cheapestArc(
+/** Whether an open arc leads from one node to another. It looks through the shorter list, to spare hubs. */
+export function hasOpenArc(
   { starts, heads, arcCosts }: Network,
   nodes: number,
   from: number,
   to: number,
-): number {
+): boolean {
   const leaving = starts[from + 1] - starts[from];
   const isBackward = leaving > FEW_ARCS && starts[nodes + to + 1] - starts[nodes + to] < leaving;
   const list = isBackward ? nodes + to : from;
   const head = isBackward ? from : to;
-  let cheapest = -1;
-  let least = Infinity;
-  for (let arc = starts[list], end = starts[list + 1]; arc < end; arc++) {
-    if (heads[arc] !== head || arcCosts[arc] >= least) continue;
-    cheapest = arc;
-    least = arcCosts[arc];
-  }
-  return cheapest;
+  for (let arc = starts[list], end = starts[list + 1]; arc < end; arc++)
+    if (heads[arc] === head && arcCosts[arc] < Infinity) return true;
+  return false;
 }
 
 export function distanceInSpace(space: Float64Array, from: number, to: number): number {

@@ -9,14 +9,14 @@ import { CUTTER_BYTES_PER_NODE, InertialFlow } from '../cuts/inertial-flow.js';
 import type { Neighbours } from '../cuts/node-flow.js';
 import type { GraphHierarchy } from './definitions.js';
 import { ItineraryWriter } from './itineraries.js';
-import { findJunctions, type JunctionArrays, Junctions } from './junctions.js';
+import { findJunctions, Junctions } from './junctions.js';
 
 const ARCS_PER_STEP = 5000;
 
 export function* buildGraphHierarchy(view: GraphView, spare: Arrays): Steps<GraphHierarchy | undefined> {
   const chains = yield* findJunctions(view, spare);
   const junctions = new Junctions(view, chains);
-  const hierarchy = yield* contract(view, chains, spare);
+  const hierarchy = yield* contract(view, junctions, spare);
   if (!hierarchy) return undefined;
   // Repairs need a second copy of the weights.
   const held = [...Object.values(hierarchy), ...Object.values(chains), hierarchy.weights].reduce(
@@ -27,18 +27,17 @@ export function* buildGraphHierarchy(view: GraphView, spare: Arrays): Steps<Grap
   return { ...hierarchy, ...chains, ...(yield* new ItineraryWriter(junctions, hierarchy, spare).run(held)) };
 }
 
-function* contract(view: GraphView, chains: JunctionArrays, spare: Arrays): Steps<Hierarchy | undefined> {
+function* contract(view: GraphView, network: Junctions, spare: Arrays): Steps<Hierarchy | undefined> {
   const { arrays, facts } = view;
-  const network = new Junctions(view, chains);
   // A shape node has at least two of the listed arcs.
   const listed = arrays.heads.length - 2 * (facts.nodes - network.nodes);
-  const cutterBytes = CUTTER_BYTES_PER_NODE * network.nodes + 4 * listed + bytesOf(chains);
+  const cutterBytes = CUTTER_BYTES_PER_NODE * network.nodes + 4 * listed + bytesOf(network.data);
   yield cutterBytes;
   const neighbours = yield* listNeighbours(network, listed);
   const { starts, heads } = neighbours;
   const cutter = new InertialFlow(
     neighbours,
-    chains.junctionNodes,
+    network.data.junctionNodes,
     arrays.space.length > 0 ? arrays.positions : undefined,
   );
   const simplified: Network = {

@@ -95,8 +95,8 @@ export function* findJunctions(
 /** The network of junctions, at the graph's present costs. A chain is named by its first arc. */
 export class Junctions implements Network {
   readonly nodes: number;
+  readonly data: JunctionArrays;
   private readonly view: GraphView;
-  private readonly data: JunctionArrays;
 
   constructor(view: GraphView, data: JunctionArrays) {
     this.nodes = data.junctionNodes.length;

@@ -17,9 +17,9 @@ import type { Settings } from '../../settings.js';
 import { idsByNumber, type Layout, layOutNetwork, type Numbering } from '../arrays/lay-out.js';
 import {
   type CostArrays,
-  cheapestArc,
   type FixedArrays,
   type GraphFacts,
+  hasOpenArc,
   type Network,
   nodeCountOf,
 } from '../arrays/network.js';
@@ -238,7 +238,7 @@ class LiveGraph implements LiveMap<GraphTypes> {
     return gatesOf(network, this.snapping.snapsAt(written, 0), !backward).some((gate) => {
       if (gate.snap.node < 0) return gate.node === node && gate.cost < Infinity;
       const [from, to] = backward ? [gate.node, node] : [node, gate.node];
-      return cheapestArc(network, nodeCountOf(this.fixed), from, to) >= 0;
+      return hasOpenArc(network, nodeCountOf(this.fixed), from, to);
     });
   }
 
