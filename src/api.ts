@@ -45,5 +45,7 @@ export type { Matrix } from './planner/queries/cost-matrix.js';
 export type { RouteQueue } from './planner/routes/queue.js';
 export type * from './planner/routes/types.js';
 export type * from './planner/tours/types.js';
+export type { Traffic } from './planner/traffic/traffic.js';
+export type * from './planner/traffic/types.js';
 export type * from './planner/types.js';
 export type { Metric, Reason, Rule } from './solvers/types.js';

@@ -3,7 +3,7 @@ import type { Arrays } from '../core/arrays.js';
 import { inputError } from '../core/errors.js';
 import type { Steps } from '../core/steps.js';
 import type { Adjacency } from '../core/structures/adjacency.js';
-import type { PlacedAgents } from '../core/structures/agent-graph.js';
+import type { AgentGraph } from '../core/structures/agent-graph.js';
 import type { NumberList } from '../core/structures/number-list.js';
 import type { FieldQuery } from './query.js';
 import type { Settings } from './settings.js';
@@ -36,8 +36,11 @@ export interface Capabilities<Types extends MapTypes> {
   /** Whether a path can be walked from that distance on. The distance is above 0, and may be past its end. */
   progress: { isClear(path: unknown, after: number): boolean };
   agentGraph: {
-    /** Throws for a place that trips may have, but that is no node for an agent to stand on. */
-    checkPlace?(place: unknown, field: string): void;
+    /** The spot of a place, or `NONE` off the map. Throws for a place that trips may have, but that no agent can stand on. */
+    spotOf(place: unknown, field: string): number;
+    isOpen(spot: number): boolean;
+    /** Where robots may have headings, what a step south adds to a spot. A step east adds 1. */
+    rowStep: number | undefined;
   };
   crowds: CrowdGround;
   adjacency: true;
@@ -52,8 +55,8 @@ export interface Capabilities<Types extends MapTypes> {
 export interface SearcherCapabilities {
   /** No other search may use the engine until its steps are over. Each array has a buffer of its own. */
   field(query: FieldQuery): Steps<Arrays>;
-  /** The map as agents that move in turns see it, and the nodes of some written places. Nothing if it is too large. */
-  agentGraph(places: Float64Array): PlacedAgents | undefined;
+  /** The map as agents that move in turns see it, in the memory of `spare`. Nothing if it is too large. */
+  agentGraph(spare?: AgentGraph): AgentGraph | undefined;
   /** The map as nodes and arcs. Nodes are numbered as in traces. */
   adjacency(): Adjacency;
   sightLines(): Steps<SightLines>;

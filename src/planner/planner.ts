@@ -52,6 +52,8 @@ import type {
   TourProblem,
   ToursOptions,
 } from './tours/types.js';
+import type { Traffic } from './traffic/traffic.js';
+import type { Robot, TrafficOptions } from './traffic/types.js';
 import type { PrepareOptions, Stats } from './types.js';
 
 /** Plans on one map, with a pool of workers. Make one with `createPlanner`. */
@@ -206,6 +208,15 @@ export class Planner<Types extends MapTypes = MapTypes> {
     options: MovesOptions = {},
   ): Promise<MovesResult<Types['spot']>> {
     return requestMoves(this.#session, agents, options);
+  }
+
+  /** Robots that move in time steps without colliding, while their goals keep coming. */
+  async traffic<Id = string>(
+    robots: readonly Robot<Types['place'], Id>[],
+    options: TrafficOptions = {},
+  ): Promise<Traffic<Types, Id>> {
+    const { Traffic } = await import('./traffic/traffic.js');
+    return Traffic.start(this.#session, robots, options);
   }
 
   /** On a plane, its visibility graph, for debugging views. */

@@ -18,6 +18,8 @@ export interface JobRequest {
   /** In place of that, for a job on several maps. */
   versions?: readonly Version[];
   parameters?: object;
+  /** How many workers take part. All by default. */
+  workers?: number;
   /** A guess at the number of items. */
   items?: number;
   signal?: AbortSignal | undefined;
@@ -86,7 +88,10 @@ export class Session<Types extends MapTypes = MapTypes> {
     const { version, versions = version ? [version] : [] } = request;
     this.checkOpen();
     signal?.throwIfAborted();
-    const seats = { workers: this.workers, spareScratches: this.family?.ledger.plan.spareScratches };
+    const seats = {
+      workers: request.workers ?? this.workers,
+      spareScratches: this.family?.ledger.plan.spareScratches,
+    };
     const job = this.scheduler.open({ kind, lane, ranked, isLong, items, ...seats }, listener);
     const stopWatching = onAbort(signal, (reason) => job.cancel(reason));
     this.jobs.add(job);

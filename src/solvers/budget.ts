@@ -68,11 +68,15 @@ export class Budget {
 
   /** From 0 to 1. It reads the clock only if there is a deadline. */
   get shareSpent(): number {
-    return Math.max(
-      this.iterations / this.mostIterations,
-      this.meter.work / this.mostWork,
-      (this.now - this.began) / this.allowedMs,
-    );
+    return Math.max(this.iterations / this.mostIterations, this.meter.work / this.mostWork, this.shareOfTime);
+  }
+
+  get isTimed(): boolean {
+    return this.allowedMs < Infinity;
+  }
+
+  get shareOfTime(): number {
+    return (this.now - this.began) / this.allowedMs;
   }
 
   get isLate(): boolean {

@@ -15,14 +15,8 @@ export interface AgentGraph {
   readonly tails: Int32Array;
   /** For each arc, the two ends of the diagonal that crosses it; the first is `NONE` if none does. Empty if no arcs cross. */
   readonly crossings: Int32Array;
-  /** Each node as traces give it. */
+  /** Each node as traces give it, in rising order. A place keeps its spot through edits, but not its node. */
   readonly spots: Float64Array;
-}
-
-/** With the nodes of some places. A place where nobody can stand has `NONE`. */
-export interface PlacedAgents {
-  readonly graph: AgentGraph;
-  readonly nodes: number[];
 }
 
 export type AddArc = (head: number, crossingFrom?: number, crossingTo?: number) => void;
@@ -54,9 +48,11 @@ export function buildAgentGraph(
   nodes: number,
   spotOf: (node: number) => number,
   listArcs: ListArcs,
+  spare?: AgentGraph,
 ): AgentGraph {
-  const spots = allocate(Float64Array, nodes);
-  const [starts, backStarts] = [allocate(Int32Array, nodes + 1), allocate(Int32Array, nodes + 1)];
+  const spots = allocate(Float64Array, nodes, spare?.spots);
+  const starts = allocate(Int32Array, nodes + 1, spare?.starts);
+  const backStarts = allocate(Int32Array, nodes + 1, spare?.backStarts);
   let hasCrossings = false;
   forEachArc(nodes, listArcs, (tail, head, crossingFrom) => {
     starts[tail]++;
@@ -69,8 +65,9 @@ export function buildAgentGraph(
     backStarts[node] += backStarts[node - 1];
     if (node % NODES_PER_STEP === 0) giveWay();
   }
-  const [heads, tails] = [allocate(Int32Array, starts[nodes]), allocate(Int32Array, starts[nodes])];
-  const crossings = allocate(Int32Array, hasCrossings ? 2 * heads.length : 0);
+  const heads = allocate(Int32Array, starts[nodes], spare?.heads);
+  const tails = allocate(Int32Array, starts[nodes], spare?.tails);
+  const crossings = allocate(Int32Array, hasCrossings ? 2 * heads.length : 0, spare?.crossings);
   forEachArc(nodes, listArcs, (tail, head, crossingFrom, crossingTo) => {
     const arc = --starts[tail];
     heads[arc] = head;
@@ -79,7 +76,18 @@ export function buildAgentGraph(
     crossings[2 * arc] = crossingFrom;
     crossings[2 * arc + 1] = crossingTo;
   });
-  return { starts, heads, backStarts, tails, crossings, spots: spots };
+  return { starts, heads, backStarts, tails, crossings, spots };
+}
+
+/** `NONE` for a spot where nobody can stand. */
+export function nodeAt({ spots }: AgentGraph, spot: number): number {
+  let low = 0;
+  for (let high = spots.length; low < high; ) {
+    const middle = (low + high) >> 1;
+    if (spots[middle] < spot) low = middle + 1;
+    else high = middle;
+  }
+  return spots[low] === spot ? low : NONE;
 }
 
 export function arcBetween({ starts, heads }: AgentGraph, from: number, to: number): number {

@@ -52,7 +52,7 @@ function engineOn(state: SearchState, ownsState: boolean): Engine {
           yield* table.writeRow(query, output);
         },
         adjacency: () => adjacencyOf(view),
-        agentGraph: (places) => agentGraphOf(adjacencyOf(view), places),
+        agentGraph: (spare) => agentGraphOf(adjacencyOf(view), spare),
         field: (query) => spreadField(context, router, query),
         ...indexWork(BUILDERS, view),
       };

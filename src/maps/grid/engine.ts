@@ -111,7 +111,7 @@ class GridEngine implements Engine {
               query.live.version,
             )
           : spreadField(context, router.movement, query),
-      agentGraph: (places) => agentGraphOf(router.movement, places),
+      agentGraph: (spare) => agentGraphOf(router.movement, spare),
       ...indexWork(BUILDERS.concat(terrain?.BUILDERS ?? []), context),
     };
   }

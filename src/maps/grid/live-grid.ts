@@ -1,6 +1,7 @@
 import type { Arrays } from '../../core/arrays.js';
 import { isList } from '../../core/checks.js';
 import { expected, inputError } from '../../core/errors.js';
+import { NONE } from '../../core/structures/agent-graph.js';
 import type { NumberList } from '../../core/structures/number-list.js';
 import { BYTES_PER_NODE } from '../../core/structures/search-state.js';
 import { BASE_KEY } from '../derivation.js';
@@ -21,7 +22,7 @@ import { checkArea, gridAreas } from './model/areas.js';
 import { packGrid } from './model/grid-file.js';
 import { GridMap, type GridTypes } from './model/grid-map.js';
 import type { GridRules } from './model/grid-parts.js';
-import { GridPath, pointX, pointY } from './model/grid-path.js';
+import { GridPath, packPoint, pointX, pointY } from './model/grid-path.js';
 import { checkGridSettings, tripsToShare } from './model/grid-settings.js';
 import { layOutPassages } from './model/passages.js';
 import { checkCell, type Placement } from './model/placement.js';
@@ -109,10 +110,15 @@ class LiveGrid implements LiveMap<GridTypes> {
     this.capabilities = {
       areas: gridAreas(placement),
       agentGraph: {
-        checkPlace: () => {
+        spotOf: (place, field) => {
           if (sizeIn(key) > 1)
-            throw inputError(`moves are for units of one cell, and this profile has size ${sizeIn(key)}`);
+            throw inputError(`it is for units of one cell, and this profile has size ${sizeIn(key)}`);
+          const cell = checkCell(place, field);
+          const [x, y] = [cell[0] - placement.firstX, cell[1] - placement.firstY];
+          return layout.contains(x, y) ? packPoint(x | 0, y | 0) : NONE;
         },
+        isOpen: (spot) => this.movement.fitsAt(pointX(spot), pointY(spot)),
+        rowStep: rules.moves === 4 ? packPoint(0, 1) : undefined,
       },
       crowds: {
         width,

@@ -1,6 +1,6 @@
 import { CAN_SHARE_MEMORY } from '../../core/arrays.js';
 import { NumberList } from '../../core/structures/number-list.js';
-import type { CrowdParameters } from '../../jobs/crowd.js';
+import type { CrowdParameters } from '../../jobs/agents/crowd.js';
 import {
   type Agents,
   agentsIn,

@@ -33,6 +33,8 @@ function sumOf<Item>(items: Iterable<Item>, amountOf: (item: Item) => number): n
 export class MemoryLedger {
   /** The planner's own map first, then every derived one that still holds memory. */
   readonly accounts: Set<Account> = new Set();
+  /** The bytes of other long-lived things, by their owner. Indexes make room for them. */
+  readonly reserved: Map<object, number> = new Map();
   private readonly base: LiveMap;
   readonly plan: MemoryPlan;
   private admitted: Set<IndexSlot> = new Set();
@@ -116,9 +118,11 @@ export class MemoryLedger {
     return [...this.accounts].flatMap(({ indexes }) => indexes.slots);
   }
 
-  private get indexBytes(): number {
+  /** For all the indexes. */
+  get indexBytes(): number {
     return (
       this.plan.indexBytes -
+      sumOf(this.reserved.values(), (bytes) => bytes) -
       sumOf(this.accounts, ({ map }) => (map === this.base ? 0 : this.derivedBytes(map)))
     );
   }

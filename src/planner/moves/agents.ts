@@ -1,7 +1,6 @@
 import { checkFields, checkList } from '../../core/checks.js';
 import { checking, checkingEntry, expected, show, WayfleetError } from '../../core/errors.js';
-import { NONE } from '../../core/structures/agent-graph.js';
-import { NumberList } from '../../core/structures/number-list.js';
+import { type AgentGraph, NONE, nodeAt } from '../../core/structures/agent-graph.js';
 import { requireCapability } from '../../maps/capabilities.js';
 import type { MapStore } from '../versions/map-store.js';
 import type { Agent } from './types.js';
@@ -12,7 +11,7 @@ const ENDS = ['from', 'to'] as const;
 /** The checked agents of one request, and the complaints that name them. */
 export class Agents {
   /** Each agent's start, then its goal. */
-  readonly places: Float64Array;
+  private readonly spots: number[] = [];
   private readonly agents: Agent<unknown>[];
 
   constructor(store: MapStore, given: unknown) {
@@ -22,27 +21,22 @@ export class Agents {
       if (list.length > MOST_AGENTS) throw expected('agents', `at most ${MOST_AGENTS}`, list);
       return list;
     });
-    const places = new NumberList(4 * list.length + 1);
     this.agents = Array.from(list, (entry, index) =>
       checkingEntry('invalid-trip', 'agent', index, () => {
         const agent = checkFields(entry, ['id', ...ENDS]);
-        for (const end of ENDS) {
-          agentGraph.checkPlace?.(agent[end], end);
-          store.map.writePlace(agent[end], end, places);
-        }
+        for (const end of ENDS) this.spots.push(agentGraph.spotOf(agent[end], end));
         return { id: agent.id, from: agent.from, to: agent.to };
       }),
     );
-    this.places = places.values.slice(0, places.length);
   }
 
-  /** Splits the nodes of `places` into starts and goals. */
-  checkNodes(nodes: readonly number[]): number[][] {
+  /** The nodes of the starts, and those of the goals. */
+  checkNodes(graph: AgentGraph): number[][] {
     return ENDS.map((end, side) => {
       const noun = end === 'from' ? 'start' : 'goal';
       const owners = new Map<number, number>();
       for (const [index, agent] of this.agents.entries()) {
-        const node = nodes[2 * index + side];
+        const node = nodeAt(graph, this.spots[2 * index + side]);
         const other = owners.get(node);
         if (node === NONE)
           throw this.complaint([index], `the ${noun} ${show(agent[end])} is on a wall or off the map`);

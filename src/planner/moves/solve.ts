@@ -1,7 +1,7 @@
 import { CAN_SHARE_MEMORY } from '../../core/arrays.js';
 import { checking, WayfleetError } from '../../core/errors.js';
-import { type AgentGraph, MOST_AGENT_NODES, type PlacedAgents } from '../../core/structures/agent-graph.js';
-import type { MovesStage } from '../../jobs/moves.js';
+import { type AgentGraph, MOST_AGENT_NODES } from '../../core/structures/agent-graph.js';
+import type { MovesStage } from '../../jobs/agents/moves.js';
 import type { MapTypes } from '../../maps/types.js';
 import type { StopRule } from '../../solvers/budget.js';
 import {
@@ -32,8 +32,8 @@ export async function solveMoves<Types extends MapTypes>(
   const limits = checking('invalid-option', 'moves', () => checkLimits(options, []));
   const stages = new Stages(session, limits);
   const agents = new Agents(version.store, given);
-  const { graph, nodes } = await stages.graph(version, agents.places);
-  const [origins, goals] = agents.checkNodes(nodes);
+  const graph = await stages.graph(version);
+  const [origins, goals] = agents.checkNodes(graph);
   const tables = await stages.tables(graph, goals);
   const task = { graph, origins, goals, tables };
   let lowerBound = 0;
@@ -67,9 +67,9 @@ class Stages {
     this.rule = stopRuleOf(limits);
   }
 
-  async graph(version: Version, places: Float64Array): Promise<PlacedAgents> {
-    const [placed] = await this.run<PlacedAgents | undefined>({ stage: 'graph', places }, [0], version);
-    if (placed) return placed;
+  async graph(version: Version): Promise<AgentGraph> {
+    const [graph] = await this.run<AgentGraph | undefined>({ stage: 'graph' }, [0], version);
+    if (graph) return graph;
     throw new WayfleetError(
       'invalid-problem',
       `moves: the map may have at most ${MOST_AGENT_NODES} open cells or nodes`,

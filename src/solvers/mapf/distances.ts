@@ -4,7 +4,7 @@ import type { AgentGraph } from '../../core/structures/agent-graph.js';
 import type { Budget } from '../budget.js';
 
 /** For each node, one more than the steps to a goal, so that fresh memory reads as `OUT_OF_REACH`. */
-export type DistanceTable = Uint16Array | Uint32Array;
+export type DistanceTable = Uint16Array | Int32Array;
 export const OUT_OF_REACH = 0;
 export const AT_GOAL = 1;
 const NODES_PER_STEP = 2048;
@@ -17,8 +17,8 @@ export interface MovesTask {
   readonly tables: readonly DistanceTable[];
 }
 
-export function tableTypeFor(graph: AgentGraph): Uint16ArrayConstructor | Uint32ArrayConstructor {
-  return graph.spots.length < 2 ** 16 ? Uint16Array : Uint32Array;
+export function tableTypeFor(graph: AgentGraph): Uint16ArrayConstructor | Int32ArrayConstructor {
+  return graph.spots.length < 2 ** 16 ? Uint16Array : Int32Array;
 }
 
 /** The tables share one buffer. There are fewer of them than goals if time runs out. */
@@ -35,15 +35,26 @@ export function* buildTables(
   for (const [index, goal] of goals.entries()) {
     if (budget.isLate) break;
     const table = all.subarray(index * nodes, (index + 1) * nodes);
-    table[goal] = AT_GOAL;
-    queue[0] = goal;
-    for (let read = 0, written = 1; read < written; read += NODES_PER_STEP) {
-      written = flood(graph, table, queue, read, written);
-      if (budget.shouldPause()) yield;
-    }
+    yield* fillTable(graph, goal, table, queue, budget);
     tables.push(table);
   }
   return tables;
+}
+
+/** The table must be empty. `queue` is scratch, with room for all nodes. */
+export function* fillTable(
+  graph: AgentGraph,
+  goal: number,
+  table: DistanceTable,
+  queue: Int32Array,
+  budget: Budget,
+): Steps<void> {
+  table[goal] = AT_GOAL;
+  queue[0] = goal;
+  for (let read = 0, written = 1; read < written; read += NODES_PER_STEP) {
+    written = flood(graph, table, queue, read, written);
+    if (budget.shouldPause()) yield;
+  }
 }
 
 /** Goes on from one step's worth of the queue, and gives where that ends now. */

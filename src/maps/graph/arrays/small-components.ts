@@ -2,6 +2,7 @@
 
 import { allocate } from '../../../core/arrays.js';
 import { flatten, join } from '../../../core/structures/disjoint-sets.js';
+import { strongParts } from '../../../core/structures/strong-parts.js';
 import { type Copies, originalEdge, originalNode } from '../turns/copies.js';
 import { distanceInSpace, type FixedArrays } from './network.js';
 
@@ -12,37 +13,13 @@ const LEAST_METRES = 5000;
 
 type Streets = Pick<FixedArrays, 'starts' | 'heads' | 'arcEdges' | 'ends' | 'space'> & Copies;
 
-/** Labels each node with one node of its strongly connected part, by Kosaraju's method. */
-export function strongParts(
+/** The arcs that enter a node come after all those that leave one. */
+export function streetParts(
   { starts, heads }: Streets,
   nodes: number,
   isOpen: (arc: number) => boolean,
 ): Int32Array {
-  const cursors = starts.slice(0, nodes);
-  const isSeen = new Uint8Array(nodes);
-  const finished: number[] = [];
-  const stack: number[] = [];
-  for (let root = 0; root < nodes; root++) {
-    if (!isSeen[root]) stack.push(root);
-    while (stack.length > 0) {
-      const node = stack[stack.length - 1];
-      isSeen[node] = 1;
-      if (cursors[node] === starts[node + 1]) finished.push(stack.pop() as number);
-      else if (isOpen(cursors[node]++) && !isSeen[heads[cursors[node] - 1]])
-        stack.push(heads[cursors[node] - 1]);
-    }
-  }
-  const parts = new Int32Array(nodes).fill(-1);
-  for (const root of finished.reverse()) {
-    for (stack.push(root); stack.length > 0; ) {
-      const node = stack.pop() as number;
-      if (parts[node] >= 0) continue;
-      parts[node] = root;
-      for (let arc = starts[nodes + node]; arc < starts[nodes + node + 1]; arc++)
-        if (isOpen(arc)) stack.push(heads[arc]);
-    }
-  }
-  return parts;
+  return strongParts({ starts, heads, backStarts: starts.subarray(nodes), tails: heads }, nodes, isOpen);
 }
 
 /**
@@ -55,7 +32,7 @@ export function labelSmallComponents(
   isAllowed: (edge: number) => boolean = () => true,
 ): Int32Array {
   const { ends, space } = streets;
-  const parts = strongParts(streets, nodes, (arc) => isAllowed(streets.arcEdges[arc]));
+  const parts = streetParts(streets, nodes, (arc) => isAllowed(streets.arcEdges[arc]));
   const lengths = new Float64Array(nodes);
   for (let end = 0; end < ends.length; end += 2)
     if (parts[ends[end]] === parts[ends[end + 1]] && isAllowed(end >> 1))

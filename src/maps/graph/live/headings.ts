@@ -1,5 +1,5 @@
 import type { Network } from '../arrays/network.js';
-import { strongParts } from '../arrays/small-components.js';
+import { streetParts } from '../arrays/small-components.js';
 import { AT_NODE, type Snap, type Snapping } from '../arrays/snapping.js';
 import type { GraphMap } from '../model/graph-map.js';
 import { coursesLike, nodesLike, originalEdge, originalNode } from '../turns/copies.js';
@@ -86,7 +86,7 @@ export class Headings {
     const { network } = this;
     const { nodes } = this.snapping.facts;
     if (!this.parts) {
-      const labels = strongParts(network, nodes, (arc) => network.arcCosts[arc] < Infinity);
+      const labels = streetParts(network, nodes, (arc) => network.arcCosts[arc] < Infinity);
       const sizes = new Int32Array(nodes);
       for (const label of labels) sizes[label]++;
       this.parts = { labels, sizes, largest: sizes.reduce((most, size) => Math.max(most, size), 0) };

@@ -58,9 +58,12 @@ class LiveGraph implements LiveMap<GraphTypes> {
       leadsOn: (place, next, backward) => this.leadsOn(place, next, backward),
     },
     agentGraph: {
-      checkPlace(place, field) {
+      spotOf: (place, field) => {
         if (typeof place === 'object') throw expected(field, "a node's id", place);
+        return this.written({ [field]: place })[0];
       },
+      isOpen: () => true,
+      rowStep: undefined,
     },
     adjacency: true,
     reach: {

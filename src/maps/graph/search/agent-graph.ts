@@ -1,23 +1,17 @@
 import type { Adjacency } from '../../../core/structures/adjacency.js';
-import {
-  buildAgentGraph,
-  MOST_AGENT_NODES,
-  type PlacedAgents,
-} from '../../../core/structures/agent-graph.js';
-import { PLACE_NUMBERS } from '../../query.js';
+import { type AgentGraph, buildAgentGraph, MOST_AGENT_NODES } from '../../../core/structures/agent-graph.js';
 
-/** The places are nodes, never points. */
 export function agentGraphOf(
   { starts, heads, costs }: Adjacency,
-  places: Float64Array,
-): PlacedAgents | undefined {
+  spare?: AgentGraph,
+): AgentGraph | undefined {
   if (starts.length - 1 > MOST_AGENT_NODES) return undefined;
-  const graph = buildAgentGraph(
+  return buildAgentGraph(
     starts.length - 1,
     (node) => node,
     (node, add) => {
       for (let arc = starts[node]; arc < starts[node + 1]; arc++) if (costs[arc] < Infinity) add(heads[arc]);
     },
+    spare,
   );
-  return { graph, nodes: Array.from(places.filter((_, index) => index % PLACE_NUMBERS === 0)) };
 }

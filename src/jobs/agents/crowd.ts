@@ -1,10 +1,10 @@
-import type { Steps } from '../core/steps.js';
-import { NUMBERS_PER_SET, type Turn } from '../maps/grid/crowd/agents.js';
-import type { GoalSource } from '../maps/grid/crowd/scene.js';
-import { runTurn } from '../maps/grid/crowd/simulation.js';
-import { Handover } from '../pool/protocol.js';
-import { type GoalTable, TableGoals } from './goal-table.js';
-import type { JobKind } from './job-kind.js';
+import type { Steps } from '../../core/steps.js';
+import { NUMBERS_PER_SET, type Turn } from '../../maps/grid/crowd/agents.js';
+import type { GoalSource } from '../../maps/grid/crowd/scene.js';
+import { runTurn } from '../../maps/grid/crowd/simulation.js';
+import { Handover } from '../../pool/protocol.js';
+import { type GoalTable, TableGoals } from '../goal-table.js';
+import type { JobKind } from '../job-kind.js';
 
 export interface CrowdParameters extends Turn {
   /** For each goal set in use: its table's resource, length and removals, and its revision. */

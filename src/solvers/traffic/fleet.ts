@@ -1,0 +1,25 @@
+import { HORIZON } from './settings.js';
+
+/** A plan is a robot's pose now, and after each of the next steps. */
+export const PLAN_LENGTH: number = HORIZON + 1;
+
+/** Bits of a robot's `traits`. A dwelling robot is only fixed; a held one is also a wall for routes. */
+export const [PRESENT, TURNS, FIXED, HELD] = [1, 2, 4, 8];
+
+/** The robots at the start of one time step, by slot. No two of their plans collide. */
+export interface Fleet {
+  readonly time: number;
+  /** Counts the changes that bear on routes: edits, and holds that begin or end. */
+  readonly revision: number;
+  readonly traits: Uint8Array;
+  readonly plans: Int32Array;
+  /** Nodes, or `NONE`. */
+  readonly goals: Int32Array;
+  readonly dwells: Uint8Array;
+  /** A positive number that no other goal has had, or 0. */
+  readonly errands: Int32Array;
+  /** The steps since each came closer to its goal than before. */
+  readonly stalls: Int32Array;
+  /** A robot has right of way over those with less. Most have 0. */
+  readonly precedence: Float64Array;
+}
