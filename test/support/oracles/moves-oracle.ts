@@ -3,7 +3,7 @@ const key = String;
 const at = (path, time) => path[Math.min(time, path.length - 1)];
 
 /** The first collision in one time step, if there is one. */
-function collisionIn(before, after, hasDiagonals) {
+export function collisionIn(before, after, hasDiagonals) {
   if (new Set(after.map(key)).size < after.length) return 'two agents share a place';
   const moves = new Set();
   const middles = new Set();
