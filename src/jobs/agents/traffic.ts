@@ -1,7 +1,8 @@
 import type { Steps } from '../../core/steps.js';
 import { Budget, type StopRule } from '../../solvers/budget.js';
+import { buildFloor, type FloorOrder } from '../../solvers/traffic/build-floor.js';
 import type { Fleet } from '../../solvers/traffic/fleet.js';
-import { buildFloor, type Floor, type FloorOrder } from '../../solvers/traffic/floor.js';
+import type { Floor } from '../../solvers/traffic/floor.js';
 import { guideRobots } from '../../solvers/traffic/guidance.js';
 import { Guide, ROBOTS_PER_BLOCK } from '../../solvers/traffic/guides.js';
 import { Replanning } from '../../solvers/traffic/replanning.js';

@@ -5,17 +5,6 @@ import { STEP, T } from './settings.js';
 /** The entries of `totals`: how many routes `flows` counts, their arcs, the arcs added since the last pricing, and the robots. */
 const [ROUTES, LENGTH, UNPRICED, ROBOTS] = [0, 1, 2, 3];
 
-/**
- * Costs that are learnt from the robots' routes. An arc is dear where routes run against it, so later routes avoid it, and
- * lanes form. Workers write these without locks: a lost count only changes a cost slightly.
- */
-export interface Lanes {
-  /** For each arc, how many recent routes take it. */
-  readonly flows: Float32Array;
-  readonly costs: Uint8Array;
-  readonly totals: Float64Array;
-}
-
 /** Counts a route. `robots` is how many have a goal. */
 export function addRoute(floor: Floor, arcs: Int32Array, robots: number): void {
   const { flows, totals } = floor;
