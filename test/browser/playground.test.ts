@@ -147,7 +147,8 @@ describe.skipIf(!CHROMIUM)("the playground's scenes", () => {
   });
 
   test('Moves plays back discs that never overlap, and a click follows an agent', async () => {
-    const { page, click, frames, figure, expectFigure, expectMessage } = await play(YARD, 'Moves');
+    const { page, click, field, frames, figure, expectFigure, expectMessage } = await play(YARD, 'Moves');
+    await field('Goals').selectOption('one each');
     await expectFigure('Agents').toBe(200);
     expect(await figure('Sum of costs')).toBeGreaterThan(await figure('Lower bound'));
     for (const { discs } of await frames(12)) {
@@ -167,6 +168,7 @@ describe.skipIf(!CHROMIUM)("the playground's scenes", () => {
   test('Moves takes the largest area, says why few fit, and drops the figures of an earlier search', async () => {
     const corridor = { kind: 'grid', rows: ['..#........'] };
     const { field, expectText, expectFigure, expectMessage } = await play(corridor, 'Moves');
+    await field('Goals').selectOption('one each');
     await field('Agents').fill('1');
     await expectFigure('Agents').toBe(1);
     await field('Agents').fill('1000');

@@ -53,7 +53,7 @@ export async function harbour(): Promise<Example> {
 }
 
 export function warehouse(): Example {
-  return { map: grid({ ...generate('warehouse', { size: [64, 44] }).toJSON(), moves: 4 }) };
+  return { map: grid({ ...generate('warehouse', { size: [48, 32] }).toJSON(), moves: 4 }) };
 }
 
 export function obstacles(): Example {

@@ -4,6 +4,7 @@ import { addFileControls, showMapSources } from './map-panel.js';
 import { byId, create } from './view/controls.js';
 import { followKeys } from './view/keyboard.js';
 import { followPointers } from './view/pointers.js';
+import { showHint } from './view/readouts.js';
 import { Viewport } from './view/viewport.js';
 import type { Direction } from './work/history.js';
 import { TabStorage } from './work/storage.js';
@@ -19,7 +20,7 @@ const bench = new Workbench(viewport, new TabStorage(response.headers.get('ETag'
 const go = (direction: Direction): void => bench.attempt(() => bench.go(direction));
 
 bench.onShow = ({ name, scene }): void => {
-  byId('hint').replaceChildren(scene.hint);
+  showHint(scene.hint);
   byId('controls').replaceChildren(...scene.controls.map(({ node }) => node));
   byId('notes').replaceChildren();
   const pressed = byId('scenes').querySelector('[aria-pressed="true"]');

@@ -1,6 +1,7 @@
 import type { Area, GridEdit, GridMap, ThingId } from '../../../browser.js';
 import type { Sheet, SheetPoint } from '../../sheet.js';
-import { gapBetween } from '../view/viewport.js';
+import { type Drag, gapBetween } from '../view/viewport.js';
+import type { Stage } from './stage.js';
 
 const TERRAIN_COST = 4;
 const MOST_TAG_BRUSHES = 12;
@@ -23,7 +24,7 @@ export function areaAround(
 }
 
 /** The cells under a line. Each shares a side with the last, so that no diagonal step slips between them. */
-export function cellsAlong(sheet: Sheet, from: SheetPoint, to: SheetPoint): number[][] {
+function cellsAlong(sheet: Sheet, from: SheetPoint, to: SheetPoint): number[][] {
   const steps = Math.ceil(2 * gapBetween(from, to));
   const cells = [sheet.placeAt(from)];
   for (let step = 1; step <= steps; step++) {
@@ -36,6 +37,30 @@ export function cellsAlong(sheet: Sheet, from: SheetPoint, to: SheetPoint): numb
     if (y !== lastY) cells.push([x, y]);
   }
   return cells;
+}
+
+/** Paints along a drag, as one step for Undo. */
+export function startStroke(
+  stage: Stage,
+  brush: Brush,
+  size: number,
+  start: SheetPoint,
+  onEdit?: () => void,
+): Drag {
+  let last = start;
+  stage.remember();
+  return (point) => {
+    const map = stage.map as GridMap;
+    const areas = cellsAlong(stage.sheet, last, point).map((cell) => areaAround(map, cell, size));
+    last = point;
+    stage.edit(
+      brush(
+        areas.filter((area) => area !== undefined),
+        map,
+      ),
+    );
+    onEdit?.();
+  };
 }
 
 function overlap([x, y, width = 1, height = 1]: Area, [left, top, across = 1, down = 1]: Area): boolean {

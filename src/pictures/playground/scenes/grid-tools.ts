@@ -2,7 +2,7 @@ import type { GridMap } from '../../../browser.js';
 import type { SheetPoint } from '../../sheet.js';
 import { say } from '../view/readouts.js';
 import type { Drag } from '../view/viewport.js';
-import { areaAround, type Brush, brushesFor, cellsAlong, thingsIn } from './brush.js';
+import { areaAround, brushesFor, startStroke, thingsIn } from './brush.js';
 import type { Ends } from './ends.js';
 import type { Scene, Stage } from './stage.js';
 import type { Unit } from './units.js';
@@ -23,23 +23,8 @@ export function gridTools(
   const tool = stage.panel.choice('Tool', buildsFirst ? [...builders, endsTool] : [endsTool, ...builders]);
   const size = stage.panel.slider('Brush size', [1, 9], 3);
 
-  function startStroke(brush: Brush, start: SheetPoint): Drag {
-    let last = start;
-    stage.remember();
-    return (point) => {
-      const areas = cellsAlong(stage.sheet, last, point).map((cell) =>
-        areaAround(mapNow(), cell, size.value),
-      );
-      last = point;
-      stage.edit(
-        brush(
-          areas.filter((area) => area !== undefined),
-          mapNow(),
-        ),
-      );
-      onEdit();
-    };
-  }
+  const stroke = (start: SheetPoint): Drag =>
+    startStroke(stage, brushes[tool.value], size.value, start, onEdit);
 
   function wouldSeal(area: readonly number[]): boolean {
     const { trip } = ends;
@@ -64,11 +49,11 @@ export function gridTools(
 
   return {
     controls: [tool, size],
-    grab: (point) => ends.grab(point) ?? (brushes[tool.value] && startStroke(brushes[tool.value], point)),
+    grab: (point) => ends.grab(point) ?? (brushes[tool.value] && stroke(point)),
     click(point) {
       if (tool.value === endsTool) ends.click(point);
       else if (tool.value === 'building') build(stage.sheet.placeAt(point));
-      else startStroke(brushes[tool.value], point)(point);
+      else stroke(point)(point);
     },
   };
 }

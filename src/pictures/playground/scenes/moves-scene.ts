@@ -1,124 +1,41 @@
-import type { Agent, FoundMoves, GridMap } from '../../../browser.js';
-import { Random } from '../../../core/random.js';
-import type { SheetPoint } from '../../sheet.js';
-import { colourOf } from '../../svg.js';
-import { buttons } from '../view/controls.js';
-import { figure, say, showFigures } from '../view/readouts.js';
-import { gapBetween } from '../view/viewport.js';
+import { create } from '../view/controls.js';
+import { showFigures, showHint } from '../view/readouts.js';
+import { oneTripMode } from './one-trip-mode.js';
 import type { Scene, Stage } from './stage.js';
-import { randomRoom, type Unit, unitChoice } from './units.js';
+import { trafficMode } from './traffic-mode.js';
 
-const SEARCH_MS = 1000;
-const PAUSE_AT_END_STEPS = 6;
-const SAMPLED_CELLS = 50;
-/** In cells: just under half of how near two agents can come between time steps. */
-const RADII = { straight: 0.35, slanted: 0.22 };
+const MODES: Record<string, (stage: Stage, signal: AbortSignal) => Scene> = {
+  'keep coming': trafficMode,
+  'one each': oneTripMode,
+};
 
-/** The cells of the largest open area that a sample falls in. */
-async function largestArea(stage: Stage, random: Random, profile: Unit): Promise<unknown[]> {
-  const seeds: number[][] = [];
-  let largest: unknown[] = [];
-  for (let sample = 0; sample < SAMPLED_CELLS; sample++) {
-    const from = randomRoom(stage, random, profile);
-    if (!from) break;
-    if (seeds.some((seed) => stage.planner.connected(seed, from, { profile }))) continue;
-    seeds.push(from);
-    const cells = (await stage.planner.field({ from, profile })).places();
-    if (cells.length > largest.length) largest = cells;
-  }
-  return largest;
-}
-
-function randomAgents(cells: readonly unknown[], count: number, random: Random): Agent<unknown>[] {
-  const [starts, goals] = [0, 1].map(() =>
-    cells.map((cell) => ({ cell, key: random.fraction() })).sort((one, other) => one.key - other.key),
-  );
-  return starts.slice(0, count).map(({ cell }, index) => ({ from: cell, to: goals[index].cell }));
-}
-
+/** Hands everything to the chosen mode. */
 export function movesScene(stage: Stage): Scene {
-  const { panel } = stage;
-  const radius = RADII[(stage.map as GridMap).rules.moves === 4 ? 'straight' : 'slanted'];
-  let solution: FoundMoves<unknown> | undefined;
-  let followed = 0;
-  let time = 0;
+  const group = create('div', { className: 'group' });
+  let leaving = new AbortController();
 
-  const solve = stage.whenIdle(async () => {
-    solution = undefined;
+  function start(): Scene {
+    leaving.abort();
+    leaving = new AbortController();
     showFigures({});
-    say('Searching…');
-    const [wanted, profile, random] = [count.value, unit.value, new Random(goals.value)];
-    const cells = await largestArea(stage, random, profile);
-    const room = Math.floor(cells.length / 2);
-    if (room === 0) return say('There is no room for an agent to move on this map.');
-    const shortfall =
-      room < wanted
-        ? ` There is room for only ${figure(room)}: the largest open area has ${figure(cells.length)} cells, and half are kept free.`
-        : '';
-    const agents = randomAgents(cells, Math.min(wanted, room), random);
-    const result = await stage.planner.moves(agents, { timeLimitMs: SEARCH_MS, profile });
-    if (result.status !== 'found') {
-      const cause =
-        result.status === 'none'
-          ? 'These agents cannot get past each other.'
-          : 'No solution was found in time.';
-      return say(`${cause} Try fewer agents.${shortfall}`);
-    }
-    solution = result;
-    time = followed = 0;
-    showFigures({
-      Agents: figure(result.paths.length),
-      'Sum of costs': figure(result.sumOfCosts),
-      'Lower bound': figure(result.lowerBound),
-      Makespan: figure(result.makespan),
-    });
-    say(`No two agents collide.${shortfall}`);
-  });
-
-  const describeFollowed = stage.whenIdle(async () => {
-    const path = solution?.paths[followed];
-    if (!path) return;
-    const [agent, from, to] = [followed, path[0], path.at(-1)];
-    const { lowerBound } = await stage.planner.moves([{ from, to }], { profile: unit.value });
-    say(
-      `Agent ${agent} goes from ${from} to ${to} in ${path.length - 1} steps. Alone it would take ${lowerBound}.`,
-    );
-  });
-
-  function pointNow(path: unknown[]): SheetPoint {
-    const [from, to] = [0, 1].map((ahead) =>
-      stage.pointOf(path[Math.min(Math.floor(time) + ahead, path.length - 1)]),
-    );
-    return [from[0] + (to[0] - from[0]) * (time % 1), from[1] + (to[1] - from[1]) * (time % 1)];
+    stage.setLegend([]);
+    const started = MODES[goals.value](stage, leaving.signal);
+    group.replaceChildren(...started.controls.map(({ node }) => node));
+    return started;
   }
 
-  const count = panel.slider('Agents', [1, 1000], 200, solve);
-  const goals = panel.slider('Set of goals', [1, 99], 1, solve);
-  const unit = unitChoice(stage, solve);
-  const speed = panel.slider('Steps a second', [0, 30], 6);
-  solve();
+  const goals = stage.panel.choice('Goals', Object.keys(MODES), () => {
+    mode = start();
+    showHint(mode.hint);
+  });
+  let mode = start();
 
   return {
-    hint: 'Each agent moves or waits in each time step. Click one to see its path.',
-    controls: [count, goals, ...unit.controls, speed, buttons({ Replay: () => (time = 0) })],
-    click(point) {
-      const gaps = (solution?.paths ?? []).map((path) => gapBetween(pointNow(path), point));
-      followed = gaps.indexOf(Math.min(...gaps));
-      describeFollowed();
-    },
-    frame(seconds) {
-      if (!solution) return;
-      time = (time + seconds * speed.value) % (solution.makespan + PAUSE_AT_END_STEPS);
-      stage.redraw();
-    },
-    draw(pen) {
-      const paths = solution?.paths ?? [];
-      if (paths[followed])
-        pen.lines([paths[followed].map((place) => stage.pointOf(place))], colourOf(followed), 2);
-      for (const [agent, path] of paths.entries())
-        pen.squares([stage.pointOf(path.at(-1))], `${colourOf(agent)}40`, 0.9);
-      for (const [agent, path] of paths.entries())
-        pen.disc(pointNow(path), colourOf(agent), radius * pen.scale);
-    },
+    hint: mode.hint,
+    controls: [goals, { node: group }],
+    grab: (point) => mode.grab?.(point),
+    click: (point) => mode.click?.(point),
+    frame: (seconds) => mode.frame?.(seconds),
+    draw: (pen) => mode.draw(pen),
   };
 }

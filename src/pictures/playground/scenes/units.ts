@@ -1,8 +1,12 @@
 import type { GraphMap, GridMap } from '../../../browser.js';
 import type { Random } from '../../../core/random.js';
+import { figure } from '../view/readouts.js';
 import type { Place } from '../work/work.js';
 import type { Stage } from './stage.js';
 
+const SAMPLED_CELLS = 50;
+/** In cells: just under half of how near two agents can come between time steps. */
+const RADII = { straight: 0.35, slanted: 0.22 };
 const MOST_TRIES = 40;
 const DEPOT_CANDIDATES = 7;
 
@@ -83,4 +87,39 @@ export function randomStops(
   for (let tries = 0; tries < MOST_TRIES && stops.length < count; tries++)
     stops.push(...servedFrom(depot, draw(count - stops.length)));
   return { depot, stops: [...stops, ...draw(count - stops.length)] };
+}
+
+/** The cells of the largest open area that a sample falls in. */
+export async function largestArea(stage: Stage, random: Random, profile: Unit): Promise<number[][]> {
+  const seeds: number[][] = [];
+  let largest: number[][] = [];
+  for (let sample = 0; sample < SAMPLED_CELLS; sample++) {
+    const from = randomRoom(stage, random, profile);
+    if (!from) break;
+    if (seeds.some((seed) => stage.planner.connected(seed, from, { profile }))) continue;
+    seeds.push(from);
+    const cells = (await stage.planner.field({ from, profile })).places() as number[][];
+    if (cells.length > largest.length) largest = cells;
+  }
+  return largest;
+}
+
+export function shuffled<Cell>(cells: readonly Cell[], random: Random): Cell[] {
+  return cells
+    .map((cell) => ({ cell, key: random.fraction() }))
+    .sort((one, other) => one.key - other.key)
+    .map(({ cell }) => cell);
+}
+
+/** A sentence to append if an area of that many cells takes fewer units than are wanted. */
+export function shortfallOf(wanted: number, cells: number): string {
+  const room = Math.floor(cells / 2);
+  return room < wanted
+    ? ` There is room for only ${figure(room)}: the largest open area has ${figure(cells)} cells, and half are kept free.`
+    : '';
+}
+
+/** Of the disc of a unit that moves in time steps. */
+export function radiusOn({ map }: Stage): number {
+  return RADII[(map as GridMap).rules.moves === 4 ? 'straight' : 'slanted'];
 }

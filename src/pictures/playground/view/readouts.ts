@@ -10,6 +10,10 @@ export function say(message: string): void {
   byId('message').replaceChildren(message);
 }
 
+export function showHint(hint: string): void {
+  byId('hint').replaceChildren(hint);
+}
+
 /** On a phone, the map and its message may be a scroll away from the button that changed them. */
 export function revealMap(): void {
   document.querySelector('main')?.scrollIntoView({ block: 'nearest' });
