@@ -1,3 +1,4 @@
+import type { Command } from 'commander';
 import { checkFinite } from '../core/checks.js';
 import { inputError } from '../core/errors.js';
 import type { AnyMap } from '../formats/types.js';
@@ -6,7 +7,9 @@ import type { GraphMap } from '../maps/graph/model/graph-map.js';
 import type { GridMap } from '../maps/grid/model/grid-map.js';
 import { checkCell } from '../maps/grid/model/placement.js';
 import type { Cell } from '../maps/grid/types.js';
+import { addMapFlags, columnOption, parseNumber, profileOption } from './flags/options.js';
 import { formatNumber } from './output/terminal.js';
+import { closeOption } from './read-map.js';
 
 /**
  * How near two agents come in mid-step, in cell sides. Without diagonals, it is when one follows another round a
@@ -15,10 +18,27 @@ import { formatNumber } from './output/terminal.js';
 const CLOSEST_PASS = { straight: Math.SQRT1_2, diagonal: 1 / Math.sqrt(5) };
 const ROUNDING = 1e-9;
 
+export interface FloorFlags {
+  radius?: number;
+  spacing?: number;
+  profile?: string;
+}
+
+/** The flags that say where robots may drive. */
+export function addFloorFlags(command: Command): Command {
+  return addMapFlags(
+    command
+      .option('--spacing <distance>', 'on a grid, keep to lanes this far apart', parseNumber)
+      .addOption(profileOption().conflicts('spacing'))
+      .addOption(columnOption())
+      .addOption(closeOption()),
+  );
+}
+
 /** The lanes that robots of this radius must keep to, if any. Refuses whatever would let two of them touch. */
 export function lanesFor(
   map: AnyMap,
-  { radius = 0, spacing }: { radius?: number; spacing?: number },
+  { radius = 0, spacing }: FloorFlags,
   nameOf: (cell: Cell) => string,
 ): Lanes | undefined {
   if (spacing === undefined && radius === 0) return undefined;

@@ -13,6 +13,7 @@ import { addPlay } from './commands/play.js';
 import { addRoute } from './commands/route.js';
 import { addServe } from './commands/serve.js';
 import { addTour } from './commands/tour.js';
+import { addTraffic } from './commands/traffic.js';
 import { addWork } from './commands/work.js';
 import { exitEarly } from './early-exit.js';
 import { guardOutputs } from './output/guard.js';
@@ -40,6 +41,7 @@ for (const add of [
   addMatrix,
   addTour,
   addMoves,
+  addTraffic,
   addLoad,
   addInfo,
   addConvert,

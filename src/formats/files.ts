@@ -1,11 +1,10 @@
 // The one module here that needs Node. Readers see only a `Source`.
 import { createReadStream, statSync } from 'node:fs';
-import { appendFile, readdir, readlink, realpath, stat, writeFile } from 'node:fs/promises';
+import { readdir, readlink, realpath, stat, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { dirname, resolve } from 'node:path';
 import { pipeline } from 'node:stream';
-import { promisify } from 'node:util';
-import { crc32, createGunzip, gzip } from 'node:zlib';
+import { crc32, createGunzip, createGzip } from 'node:zlib';
 import writeFileAtomic from 'write-file-atomic';
 import { inputError, isInputError, messageOf } from '../core/errors.js';
 import { SAVED_ENDING } from '../planner/saving/signature.js';
@@ -97,16 +96,23 @@ export function isStandardOutput(path: string | undefined): boolean {
   return path === '-' || path === '/dev/stdout' || path === '/dev/fd/1';
 }
 
-/** A regular file is replaced whole, or not at all. A pipe or a device is written to. */
-export async function writeText(path: string, text: string | Uint8Array): Promise<void> {
-  if (isStandardOutput(path))
-    return new Promise((done, fail) => process.stdout.write(text, (error) => (error ? fail(error) : done())));
+/** A regular file is replaced whole, or not at all. A pipe or a device is written to. A long text may come in pieces. */
+export async function writeText(path: string, text: string | Uint8Array | Generator<string>): Promise<void> {
+  const pieces = typeof text === 'string' || text instanceof Uint8Array ? [text] : text;
+  if (isStandardOutput(path)) {
+    for (const piece of pieces)
+      await new Promise<void>((done, fail) =>
+        process.stdout.write(piece, (error) => (error ? fail(error) : done())),
+      );
+    return;
+  }
   try {
-    const bytes = isGzipped(path) ? await promisify(gzip)(text) : text;
+    const bytes = isGzipped(path) ? pipeline(pieces, createGzip(), () => {}) : pieces;
     const existing = await stat(path).catch((error) => {
       if (error.code !== 'ENOENT') throw error;
     });
-    if (DESCRIPTOR.test(path) || (existing && !existing.isFile())) return await appendFile(path, bytes);
+    if (DESCRIPTOR.test(path) || (existing && !existing.isFile()))
+      return await writeFile(path, bytes, { flag: 'a' });
     // The library would take a short write, as on a full disk, for a whole one. So it only makes and renames the file.
     await writeFileAtomic(await followLinks(path), '', {
       tmpfileCreated: (temporary) => writeFile(temporary, bytes),

@@ -10,7 +10,7 @@ import type { DrawableMap, Drawing } from './types.js';
 
 export type { DrawableMap, Drawing, DrawnRoute } from './types.js';
 
-const DRAWING_FIELDS = ['title', 'routes', 'moves', 'names', 'plan', 'problem', 'itinerary'];
+const DRAWING_FIELDS = ['title', 'routes', 'moves', 'names', 'plan', 'problem', 'itinerary', 'waits'];
 const MAP_SIDE = 900;
 const EDGE = 24;
 const HEADING = 52;
@@ -33,6 +33,7 @@ export function drawSvg(map: DrawableMap | null, drawing: Drawing = {}): string 
   );
   if (routes) overlay.addRoutes(routes, names);
   if (moves) overlay.addRoutes(moves.paths.map(routeAlong), names);
+  if (drawing.waits) overlay.addWaits(drawing.waits, map?.kind === 'grid' ? scale : undefined);
   if (plan && problem)
     overlay.addPlan(plan, problem, drawing.itinerary ?? itineraryOf(plan, problem, { map }));
   const { markup, patches } = drawBackdrop(map, sheet, scale);

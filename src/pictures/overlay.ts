@@ -4,7 +4,8 @@ import type { Plan, TourProblem } from '../planner/tours/types.js';
 import { drawMarkers, markersOf, type PointOf, placesOf, pointsOf, SYMBOLS, trackOf } from './markers.js';
 import { pathOf, type SheetPoint } from './sheet.js';
 import { colourOf, element, PALETTE, shortNumber, strokeOf } from './svg.js';
-import type { DrawnRoute } from './types.js';
+import type { DrawnRoute, Wait } from './types.js';
+import { drawWaits } from './waits.js';
 
 interface Key {
   readonly symbol: string;
@@ -67,6 +68,12 @@ export class Overlay {
       points += line.length;
     }
     this.addCounts(drawn, routes.length);
+  }
+
+  addWaits(waits: readonly Wait[], cellPixels: number | undefined): void {
+    const { marks, keys } = drawWaits(waits, this.pointOf, cellPixels);
+    this.marks.push(...marks);
+    this.keys.push(...keys);
   }
 
   addPlan(plan: Plan<DrawnRoute>, problem: TourProblem, itinerary: Itinerary): void {

@@ -13,6 +13,12 @@ export type DrawableMap = GridMap | GraphMap | PlaneMap;
 /** A route on any kind of map, as a picture reads it. */
 export type DrawnRoute = Route<{ points(): number[][]; nodes?(): Id[] }>;
 
+/** @internal How many steps robots waited on a place. */
+export interface Wait {
+  readonly at: unknown;
+  readonly steps: number;
+}
+
 /** What `drawSvg` draws on a map. */
 export interface Drawing {
   /** The picture's heading. */
@@ -29,6 +35,8 @@ export interface Drawing {
   problem?: TourProblem | undefined;
   /** @internal The plan in words, where more is known of it than its problem says. */
   itinerary?: Itinerary | undefined;
+  /** @internal Where robots waited. */
+  waits?: readonly Wait[] | undefined;
 }
 
 /** A drawing that has a plan. */

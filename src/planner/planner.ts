@@ -13,6 +13,7 @@ import type {
 } from '../maps/types.js';
 import { Crowd } from './crowds/crowd.js';
 import { prepare } from './indexes/preparing.js';
+import type { MainPart } from './moves/main-part.js';
 import { requestMoves } from './moves/request.js';
 import type { Agent, MovesOptions, MovesResult } from './moves/types.js';
 import type { Pool } from './pool.js';
@@ -269,6 +270,11 @@ export class Planner<Types extends MapTypes = MapTypes> {
   /** Up to `count` places for a group, which do not overlap. The cheapest to reach from the goal is first. */
   spread(goal: Types['place'], count: number, options: UnitOptions = {}): Types['spot'][] {
     return spreadAround(this.#session, goal, count, options);
+  }
+
+  /** @internal */
+  async mainPart(profile: string | undefined): Promise<MainPart<Types['spot']>> {
+    return (await import('./moves/main-part.js')).findMainPart(this.#session, profile);
   }
 
   /** @internal */

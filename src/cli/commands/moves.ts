@@ -9,32 +9,24 @@ import type { MapTypes } from '../../maps/types.js';
 import { createPlanner } from '../../node.js';
 import type { MovesOptions, MovesResult } from '../../planner/moves/types.js';
 import {
-  addMapFlags,
   addPoolFlags,
   addSolverFlags,
-  columnOption,
   columnsOf,
   formatOption,
   type PoolFlags,
   parseCount,
-  parseNumber,
   plannerOptionsOf,
-  profileOption,
   type SolverFlags,
   solverOptionsOf,
   type TableFlags,
 } from '../flags/options.js';
-import { lanesFor } from '../lanes.js';
+import { addFloorFlags, type FloorFlags, lanesFor } from '../lanes.js';
 import { printResults, svgOption, writePicture } from '../output/pictures.js';
 import { countOf, formatColumns, formatNumber, idText, jsonLine, say } from '../output/terminal.js';
-import { closeOption } from '../read-map.js';
 import { Site } from '../site.js';
 
-interface MovesFlags extends PoolFlags, SolverFlags, TableFlags {
+interface MovesFlags extends PoolFlags, SolverFlags, TableFlags, FloorFlags {
   agents?: number;
-  radius?: number;
-  spacing?: number;
-  profile?: string;
   format: string;
   svg?: string;
 }
@@ -51,14 +43,10 @@ export function addMoves(program: Command): void {
     .argument('<map>', 'a grid or a graph')
     .argument('<agents>', 'a file of trips, or - for standard input')
     .option('--agents <count>', 'take only the first trips of the file', parseCount)
-    .option('--spacing <distance>', 'on a grid, keep to lanes this far apart', parseNumber)
-    .addOption(profileOption().conflicts('spacing'))
     .addOption(formatOption())
     .addOption(svgOption("the agents' paths"))
-    .addOption(columnOption())
-    .addOption(closeOption())
     .action(moves);
-  addMapFlags(addPoolFlags(addSolverFlags(command)));
+  addFloorFlags(addPoolFlags(addSolverFlags(command)));
 }
 
 async function readAgents(path: string, flags: MovesFlags): Promise<TripEntry[]> {

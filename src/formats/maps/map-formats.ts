@@ -100,6 +100,17 @@ const MAP_FORMATS: readonly MapFormat[] = [
     read: () => Promise.reject(inputError('this is a tour problem, not a map; plan it with wayfleet tour')),
   },
   {
+    name: 'an instance',
+    fits: jsonWith(({ mapFile }) => mapFile !== undefined),
+    takes: FORMAT_OPTIONS,
+    read: () =>
+      Promise.reject(
+        inputError(
+          'this is an instance of the League of Robot Runners, not a map; run it, as a .json file, with wayfleet traffic',
+        ),
+      ),
+  },
+  {
     name: 'a matrix of cells',
     fits: async (file) => Array.isArray(await file.json()),
     takes: ['legend', 'walls'],

@@ -6,9 +6,9 @@ import type { TripEntry } from '../problems/entries.js';
 import { splitLines } from '../text.js';
 import type { AnyMap } from '../types.js';
 
-const LEGEND = { G: 1, S: 1, '@': 'wall', O: 'wall', T: 'wall', W: 1 } as const;
-const LAND = new Set('.GS');
-const UNKNOWN_MARK = /[^.GS@OTW]/;
+const LEGEND = { G: 1, S: 1, E: 1, '@': 'wall', O: 'wall', T: 'wall', W: 1 } as const;
+const LAND = new Set('.GSE');
+const UNKNOWN_MARK = /[^.GSE@OTW]/;
 
 export function parseMovingAiMap(text: string): GridOptions {
   const lines = splitLines(text)
@@ -30,7 +30,7 @@ export function parseMovingAiMap(text: string): GridOptions {
     const unknown = UNKNOWN_MARK.exec(row);
     if (unknown) {
       throw inputError(
-        `${place}, column ${unknown.index + 1}: unknown mark ${show(unknown[0])}; expected . G S @ O T or W`,
+        `${place}, column ${unknown.index + 1}: unknown mark ${show(unknown[0])}; expected . G S E @ O T or W`,
       );
     }
     if (row.length !== width)
