@@ -106,7 +106,7 @@ test.each(['greedy', 'roundrobin_fixed'])('%s deals each task once, and then the
 });
 
 test('random errands follow the seed', () => {
-  const flags = ['--robots', '4', '--moves', '4', '--headings', '-o', '-'];
+  const flags = ['--robots', '4', '--moves', '4', '--headings', '--iterations', '20', '-o', '-'];
   const runs = ['1', '1', '2'].map((seed) => JSON.parse(traffic(floor, ...flags, '--seed', seed).stdout));
   expect(replay(runs[0]).errands).toBeGreaterThan(8);
   expect(runs[1].actualPaths).toEqual(runs[0].actualPaths);

@@ -19,7 +19,7 @@ export async function findMainPart<Types extends MapTypes>(
 ): Promise<MainPart<Types['spot']>> {
   const { settings } = new BatchWriter(session.store.map, { profile });
   const version = session.maps.storeFor(settings).current();
-  requireCapability(version.store, 'agentGraph');
+  requireCapability(version.store, 'agentGraph', 'traffic');
   const parameters: MovesStage = { stage: 'graph' };
   const request = { kind: 'moves', lane: 'batch', isLong: true, version, parameters } as const;
   const [graph] = (await session.runEach(request, [0])) as (AgentGraph | undefined)[];
