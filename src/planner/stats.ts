@@ -46,7 +46,10 @@ export function statsOf(session: Session, hasThreads: boolean, callerBytes: numb
     latencyMs: tally.latency(),
     indexes,
     memory: {
-      sharedBytes: [...(maps?.ledger.accounts ?? [])].reduce((sum, { sharedBytes }) => sum + sharedBytes, 0),
+      sharedBytes: [...(maps?.ledger.accounts ?? [])].reduce(
+        (sum, { sharedBytes }) => sum + sharedBytes,
+        maps?.ledger.reservedBytes ?? 0,
+      ),
       requestBytes: scheduler.pageStore.bytes,
       scratchBytes: seats.reduce((sum, { scratchBytes }) => sum + scratchBytes, callerBytes),
     },

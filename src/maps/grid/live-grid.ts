@@ -1,6 +1,6 @@
 import type { Arrays } from '../../core/arrays.js';
 import { isList } from '../../core/checks.js';
-import { expected, inputError } from '../../core/errors.js';
+import { expected } from '../../core/errors.js';
 import { NONE } from '../../core/structures/agent-graph.js';
 import type { NumberList } from '../../core/structures/number-list.js';
 import { BYTES_PER_NODE } from '../../core/structures/search-state.js';
@@ -106,13 +106,16 @@ class LiveGrid implements LiveMap<GridTypes> {
       keyOfPath: (path) => (path instanceof GridPath ? path.packed.key : BASE_KEY),
       derive: (key, arrays = this.arrays) => this.derive(key, arrays as GridArrays & WorldArrays),
     };
-    this.refusals = layout.stagger ? { crowds: 'it needs a grid of squares, and this one has hexagons' } : {};
+    this.refusals = {
+      ...(layout.stagger && { crowds: 'it needs a grid of squares, and this one has hexagons' }),
+      ...(sizeIn(key) > 1 && {
+        agentGraph: `it is for units of one cell, and this profile has size ${sizeIn(key)}`,
+      }),
+    };
     this.capabilities = {
       areas: gridAreas(placement),
       agentGraph: {
         spotOf: (place, field) => {
-          if (sizeIn(key) > 1)
-            throw inputError(`it is for units of one cell, and this profile has size ${sizeIn(key)}`);
           const cell = checkCell(place, field);
           const [x, y] = [cell[0] - placement.firstX, cell[1] - placement.firstY];
           return layout.contains(x, y) ? packPoint(x | 0, y | 0) : NONE;

@@ -51,6 +51,17 @@ export class MemoryLedger {
     return this.indexBytes - sumOf(this.slots, claimOf);
   }
 
+  /** What can be reserved on top. A deterministic planner's indexes never make room. */
+  get reservableBytes(): number {
+    return (
+      this.indexBytes - (this.plan.isDeterministic ? sumOf(this.base.indexes(), ({ bytes }) => bytes) : 0)
+    );
+  }
+
+  get reservedBytes(): number {
+    return sumOf(this.reserved.values(), (bytes) => bytes);
+  }
+
   /** Fixed shares leave caches out of their count, so there they stay small. */
   cacheBytesOf(map: LiveMap | undefined): number {
     const { cacheBytes, isDeterministic } = this.plan;
@@ -118,11 +129,10 @@ export class MemoryLedger {
     return [...this.accounts].flatMap(({ indexes }) => indexes.slots);
   }
 
-  /** For all the indexes. */
-  get indexBytes(): number {
+  private get indexBytes(): number {
     return (
       this.plan.indexBytes -
-      sumOf(this.reserved.values(), (bytes) => bytes) -
+      this.reservedBytes -
       sumOf(this.accounts, ({ map }) => (map === this.base ? 0 : this.derivedBytes(map)))
     );
   }

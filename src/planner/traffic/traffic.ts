@@ -16,8 +16,8 @@ import { Workspace } from './workspace.js';
 
 const MOST_ROBOTS = 50_000;
 const HEADINGS: readonly Heading[] = ['east', 'south', 'west', 'north'];
-/** Kept back from a time limit, to take the step and list the places. */
-const ROBOTS_MOVED_PER_MS = 2000;
+/** The share of a time limit that is kept back to take the step: at first, at most, and how fast it falls again. */
+const MARGIN = { first: 0.3, most: 0.5, fading: 0.97 };
 
 /** Robots that move in time steps without colliding, while their goals keep coming. Make one with `planner.traffic`. */
 export class Traffic<Types extends MapTypes = MapTypes, Id = string> {
@@ -28,6 +28,7 @@ export class Traffic<Types extends MapTypes = MapTypes, Id = string> {
   readonly #workspace: Workspace;
   readonly #closing: AbortController = new AbortController();
   readonly #stopWatching: (() => void)[];
+  #marginMs: number;
   #latest: Promise<unknown> = Promise.resolve();
 
   private constructor(session: Session<Types>, options: unknown) {
@@ -36,6 +37,7 @@ export class Traffic<Types extends MapTypes = MapTypes, Id = string> {
     this.#settings = new BatchWriter(session.store.map, { profile: this.#limits.fields.profile }).settings;
     this.#limits.signal?.throwIfAborted();
     checking('invalid-problem', 'traffic', () => this.#rules);
+    this.#marginMs = this.#limits.timeLimitMs < Infinity ? MARGIN.first * this.#limits.timeLimitMs : 0;
     this.#roster = new Roster(this.#limits.seed);
     this.#workspace = new Workspace(session, this.#limits, this.#closing.signal);
     this.#stopWatching = [session.closed, this.#limits.signal].map((signal) =>
@@ -55,7 +57,9 @@ export class Traffic<Types extends MapTypes = MapTypes, Id = string> {
         checkList(robots, 'robots', 'a list of { id, at }'),
       );
       for (const [index, robot] of list.entries())
-        traffic.#roster.add(checkingEntry('invalid-problem', 'robot', index, () => traffic.#check(robot)));
+        traffic.#roster.add(
+          checking('invalid-problem', 'traffic', () => traffic.#check(robot, `robots[${index}]`)),
+        );
       await traffic.#followEdits();
       checking('invalid-problem', 'traffic', () => traffic.#workspace.makeRoom(list.length));
       return traffic;
@@ -78,7 +82,7 @@ export class Traffic<Types extends MapTypes = MapTypes, Id = string> {
   /** Adds an idle robot on a free place. */
   add(robot: Robot<Types['place'], Id>): void {
     this.#checking('add', () => {
-      const member = this.#check(robot);
+      const member = this.#check(robot, 'robot');
       this.#workspace.makeRoom(member.slot + 1);
       this.#roster.add(member);
     });
@@ -136,9 +140,16 @@ export class Traffic<Types extends MapTypes = MapTypes, Id = string> {
     this.#closing.signal.throwIfAborted();
     await this.#followEdits();
     const fleet = roster.beginStep();
-    const rule = { iterations, deadline: deadline - this.size / ROBOTS_MOVED_PER_MS };
-    const arrived = roster.endStep(fleet, this.size > 0 ? await this.#workspace.replan(fleet, rule) : []);
-    const members = [...roster.members.values()];
+    const rule = { iterations, deadline: deadline - this.#marginMs };
+    const arrived = roster.endStep(fleet, await this.#workspace.replan(fleet, rule));
+    const result = this.#report(arrived);
+    const lateMs = Math.min(Date.now() - rule.deadline, MARGIN.most * this.#limits.timeLimitMs);
+    this.#marginMs = Math.max(MARGIN.fading * this.#marginMs, lateMs);
+    return result;
+  }
+
+  #report(arrived: Id[]): TrafficStep<Types['spot'], Id> {
+    const members = [...this.#roster.members.values()];
     const idsOf = (some: Member<Id>[]): Id[] => some.map(({ id }) => id);
     return {
       ids: idsOf(members),
@@ -155,7 +166,7 @@ export class Traffic<Types extends MapTypes = MapTypes, Id = string> {
     if (!this.#workspace.isBehind(store)) return;
     const [inhabited = NONE] = this.#roster.occupants.keys();
     await this.#workspace.update(store, this.#rules.rowStep, inhabited);
-    this.#roster.moveTo(this.#workspace.floor.graph);
+    this.#roster.moveTo(this.#workspace.floor);
   }
 
   /** Up to date with the edits. */
@@ -167,13 +178,13 @@ export class Traffic<Types extends MapTypes = MapTypes, Id = string> {
     return requireCapability(this.#store, 'agentGraph');
   }
 
-  #check(robot: unknown): Member<Id> {
-    const { id, at, heading } = checkFields(robot, ['id', 'at', 'heading']);
-    if (id === undefined) throw expected('id', 'a name for the robot', id);
+  #check(robot: unknown, field: string): Member<Id> {
+    const { id, at, heading } = checkFields(robot, ['id', 'at', 'heading'], field);
+    if (id === undefined) throw expected(`${field}.id`, 'a name for the robot', id);
     if (this.has(id as Id)) throw inputError(`there is already a robot with the id ${show(id)}`);
     if (this.size === MOST_ROBOTS)
       throw inputError(`traffic has at most ${MOST_ROBOTS.toLocaleString('en')} robots`);
-    return checking('invalid-option', show(id), () => {
+    return checking('invalid-option', `robot ${show(id)}`, () => {
       const { spotOf, isOpen, rowStep } = this.#rules;
       const spot = spotOf(at, 'at');
       if (spot === NONE || !isOpen(spot))

@@ -4,10 +4,12 @@ import { MOST_AGENT_NODES } from '../../core/structures/agent-graph.js';
 import { BYTES_PER_NODE } from '../../core/structures/search-state.js';
 import type { TrafficStage } from '../../jobs/agents/traffic.js';
 import type { StopRule } from '../../solvers/budget.js';
+import type { Detour } from '../../solvers/traffic/detours.js';
 import { type Fleet, PLAN_LENGTH } from '../../solvers/traffic/fleet.js';
 import type { Floor } from '../../solvers/traffic/floor.js';
 import { allocateBlock, blockBytes, ENTRIES, ROBOTS_PER_BLOCK } from '../../solvers/traffic/guides.js';
-import type { Replanned } from '../../solvers/traffic/replanning.js';
+import type { Replanned } from '../../solvers/traffic/plan-set.js';
+import { T } from '../../solvers/traffic/settings.js';
 import type { JobRequest, Session } from '../session.js';
 import type { Limits } from '../solver-options.js';
 import type { MapStore } from '../versions/map-store.js';
@@ -15,10 +17,19 @@ import type { MapStore } from '../versions/map-store.js';
 const MEBIBYTE = 2 ** 20;
 /** A worker's searches, for each node. */
 const SCRATCH_BYTES = 4 * BYTES_PER_NODE + 13 + 2 * PLAN_LENGTH;
-/** Fewer robots than this are not worth the borders of another worker's region. */
-const ROBOTS_PER_PART = 32;
+/** And the choices of a robot in dense traffic. */
+const CHOICE_BYTES = 3000;
+/** Fewer robots are not worth the borders of another region. With no time limit, the regions do not depend on the workers. */
+const ROBOTS_PER_PART = { timed: T.part, untimed: 1024 };
+const MOST_UNTIMED_PARTS = 8;
 /** Each stage gets this share of the time limit even when it starts late, so that robots move under any limit. */
 const LEAST = { share: 0.2, ms: 0.25 };
+
+/** What the workers have made of a step. */
+export interface Outcome {
+  readonly detours: readonly Detour[];
+  readonly parts: readonly Replanned[];
+}
 
 /** What one traffic shares with the workers, within the planner's memory limit, and the work that they do on it. */
 export class Workspace {
@@ -37,8 +48,8 @@ export class Workspace {
     this.session = session;
     this.limits = limits;
     this.signal = signal;
-    // Workers race to teach the lanes, so a repeatable search has only one. On copies, the first keeps the guides.
-    this.workers = CAN_SHARE_MEMORY && limits.timeLimitMs < Infinity ? session.workers : 1;
+    // On copies, the first worker keeps the lanes and the guides.
+    this.workers = CAN_SHARE_MEMORY ? session.workers : 1;
     this.resources = { floor: session.scheduler.share(undefined), guides: session.scheduler.share([]) };
   }
 
@@ -70,17 +81,18 @@ export class Workspace {
   /** Guides get up to half of the free memory, which leaves room for more robots. Throws if the smallest do not fit. */
   makeRoom(robots: number): void {
     const count = Math.ceil(robots / ROBOTS_PER_BLOCK) - this.blocks.length;
-    const free = this.session.maps.ledger.indexBytes;
+    const free = this.session.maps.ledger.reservableBytes;
+    const bytesOfBlock = (entries: number): number => blockBytes(entries) + ROBOTS_PER_BLOCK * CHOICE_BYTES;
     let entries: number = ENTRIES.most;
     while (
       entries > ENTRIES.least &&
-      (2 * count * blockBytes(entries) > free || entries > 4 * this.floor.graph.spots.length)
+      (2 * count * bytesOfBlock(entries) > free || entries > 4 * this.floor.graph.spots.length)
     )
       entries /= 2;
-    const missing = count * blockBytes(entries) - free;
+    const missing = count * bytesOfBlock(entries) - free;
     if (missing > 0)
       throw inputError(
-        `${robots} robots on this map need a memoryLimit that is ${Math.ceil((1.1 * missing) / MEBIBYTE)} MiB higher`,
+        `${robots} robots on this map need a memoryLimit that is ${Math.ceil((1.25 * missing) / MEBIBYTE)} MiB higher`,
       );
     if (count <= 0) return;
     this.blocks = [...this.blocks, ...Array.from({ length: count }, () => allocateBlock(entries))];
@@ -88,19 +100,37 @@ export class Workspace {
     this.reserve();
   }
 
-  async replan(fleet: Fleet, { iterations, deadline }: StopRule): Promise<Replanned[]> {
+  async replan(fleet: Fleet, { iterations, deadline }: StopRule): Promise<Outcome> {
     const { timeLimitMs, seed } = this.limits;
-    const parts = Math.min(this.workers, Math.ceil(fleet.traits.length / ROBOTS_PER_PART));
-    const leastMs = timeLimitMs < Infinity ? Math.max(LEAST.share * timeLimitMs, LEAST.ms) : 0;
-    const order = { ...this.resources, fleet, rule: { iterations, deadline, leastMs }, parts, seed };
-    await this.run({ parameters: { stage: 'guides', ...order } }, parts);
-    return this.run({ parameters: { stage: 'plans', ...order } }, parts);
+    const isTimed = timeLimitMs < Infinity;
+    const [robots, most] = isTimed
+      ? [ROBOTS_PER_PART.timed, this.workers]
+      : [ROBOTS_PER_PART.untimed, MOST_UNTIMED_PARTS];
+    const parts = Math.min(1 + Math.floor(fleet.traits.length / robots), most);
+    const leastMs = isTimed ? Math.max(LEAST.share * timeLimitMs, LEAST.ms) : 0;
+    const order = {
+      ...this.resources,
+      fleet,
+      seed,
+      rule: { iterations: Math.ceil(iterations / parts), deadline, leastMs },
+    };
+    // Workers race to teach the lanes, so a repeatable step has only one do it.
+    const guiding = isTimed ? Math.min(this.workers, fleet.traits.length || 1) : 1;
+    const detours = await this.run<Detour[]>(
+      { parameters: { ...order, stage: 'guides', parts: guiding } },
+      guiding,
+    );
+    return {
+      detours: detours.flat(),
+      parts: await this.run({ parameters: { ...order, stage: 'plans', parts } }, parts),
+    };
   }
 
   close(): void {
     const { scheduler, familyIfAny } = this.session;
     for (const resource of Object.values(this.resources)) scheduler.forget(resource);
     familyIfAny?.ledger.reserved.delete(this);
+    if (!this.session.closed.aborted) familyIfAny?.base.divide();
     this.blocks = [];
   }
 
@@ -111,7 +141,10 @@ export class Workspace {
       (sum, some) => sum + bytesOf(some as unknown as Arrays),
       0,
     );
-    const guideBytes = this.blocks.reduce((sum, { byteLength }) => sum + byteLength, 0);
+    const guideBytes = this.blocks.reduce(
+      (sum, { byteLength }) => sum + byteLength + ROBOTS_PER_BLOCK * CHOICE_BYTES,
+      0,
+    );
     const { ledger } = this.session.maps;
     ledger.reserved.set(
       this,
@@ -124,7 +157,8 @@ export class Workspace {
     request: Pick<JobRequest, 'version'> & { parameters: TrafficStage },
     parts: number,
   ): Promise<Result[]> {
-    const { signal, workers } = this;
+    // A job of one part always goes to the same worker, so that the others need no scratch for it.
+    const [signal, workers] = [this.signal, Math.min(this.workers, parts)];
     const items = Array.from({ length: parts }, (_, part) => part);
     return this.session.runEach(
       { ...request, kind: 'traffic', lane: 'batch', isLong: true, signal, workers },

@@ -1,11 +1,12 @@
 import { allocate } from '../../core/arrays.js';
+import { NODES_PER_STEP } from '../../core/pace.js';
 import type { Steps } from '../../core/steps.js';
 import { type AgentGraph, arcBetween, NONE, nodeAt } from '../../core/structures/agent-graph.js';
 import { strongParts } from '../../core/structures/strong-parts.js';
 import type { Budget } from '../budget.js';
 import { type DistanceTable, fillTable, tableTypeFor } from '../mapf/distances.js';
 import { type Floor, NO_HEADING } from './floor.js';
-import { priceLanes } from './lanes.js';
+import { priceLanes, TOTALS } from './lanes.js';
 
 const LANDMARKS = 8;
 
@@ -26,27 +27,33 @@ export function* buildFloor(graph: AgentGraph, order: FloorOrder, budget: Budget
   const floor: Floor = {
     graph,
     backArcs: allocate(Int32Array, arcs, spare?.backArcs),
+    behind: allocate(Int32Array, 4 * spots.length, spare?.behind).fill(NONE),
     opposites: allocate(Int32Array, arcs, spare?.opposites),
     headings: allocate(Uint8Array, arcs, spare?.headings),
     exits: allocate(Uint8Array, arcs, spare?.exits),
+    waysOut: allocate(Int32Array, spots.length, spare?.waysOut).fill(NONE),
     flows: allocate(Float32Array, arcs, spare?.flows),
     costs: allocate(Uint8Array, arcs, spare?.costs),
-    totals: allocate(Float64Array, 4, spare?.totals),
+    totals: allocate(Float64Array, TOTALS, spare?.totals),
     landmarks: yield* placeLandmarks(graph, order, budget),
   };
   const offsets = rowStep ? [1, rowStep, -1, -rowStep] : [];
   for (let node = 0; node < spots.length; node++) {
-    for (let entry = backStarts[node]; entry < backStarts[node + 1]; entry++)
+    for (let entry = backStarts[node]; entry < backStarts[node + 1]; entry++) {
       floor.backArcs[entry] = arcBetween(graph, tails[entry], node);
+      const heading = offsets.indexOf(spots[node] - spots[tails[entry]]);
+      if (heading >= 0) floor.behind[4 * node + heading] = entry;
+    }
     for (let arc = starts[node]; arc < starts[node + 1]; arc++) {
       const heading = offsets.indexOf(spots[heads[arc]] - spots[node]);
       floor.headings[arc] = heading < 0 ? NO_HEADING : heading;
       floor.opposites[arc] = arcBetween(graph, heads[arc], node);
     }
     if (previous) carryFlows(previous, floor, node);
-    if (node % 256 === 0 && budget.shouldPause()) yield;
+    if (node % NODES_PER_STEP === 0 && budget.shouldPause()) yield;
   }
   if (floor.opposites.includes(NONE)) markExits(floor);
+  markDeadEnds(floor);
   if (previous) floor.totals.set(previous.totals);
   priceLanes(floor);
   return floor;
@@ -66,6 +73,23 @@ function markExits({ graph, exits }: Floor): void {
   for (let node = 0; node < spots.length; node++)
     for (let arc = starts[node]; arc < starts[node + 1]; arc++)
       exits[arc] = +(parts[heads[arc]] !== parts[node]);
+}
+
+/** Takes away nodes with one neighbour until none is left. */
+function markDeadEnds({ graph, opposites, waysOut }: Floor): void {
+  const { starts, heads, backStarts } = graph;
+  const neighbours = waysOut.map((_, node) =>
+    Math.max(starts[node + 1] - starts[node], backStarts[node + 1] - backStarts[node]),
+  );
+  const ends: number[] = [];
+  for (let node = 0; node < neighbours.length; node++) if (neighbours[node] === 1) ends.push(node);
+  for (const node of ends) {
+    for (let arc = starts[node]; arc < starts[node + 1]; arc++) {
+      if (waysOut[heads[arc]] === node || opposites[arc] === NONE) continue;
+      waysOut[node] = heads[arc];
+      if (--neighbours[heads[arc]] === 1) ends.push(heads[arc]);
+    }
+  }
 }
 
 /** Each lies as far as it can from those before it. The first table only serves to find the rim. */

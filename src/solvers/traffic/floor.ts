@@ -22,12 +22,22 @@ export interface Floor extends Lanes {
   readonly graph: AgentGraph;
   /** For each entry of `graph.tails`, its arc. */
   readonly backArcs: Int32Array;
+  /** For each pose, the entry of `graph.tails` from which a step forward leads to it, or `NONE`. */
+  readonly behind: Int32Array;
   /** For each arc, the one that leads straight back, or `NONE`. */
   readonly opposites: Int32Array;
   /** For each arc, the heading in which it runs, or `NO_HEADING`. */
   readonly headings: Uint8Array;
   /** For each arc, 1 if no way at all leads back. */
   readonly exits: Uint8Array;
+  /** For each node in a dead end, the next one on the way out, and for the others `NONE`. */
+  readonly waysOut: Int32Array;
   /** The steps from each node to a few that lie far apart. */
   readonly landmarks: readonly DistanceTable[];
+}
+
+/** The quarter turns between the headings of two poses. */
+export function turnsBetween(from: number, to: number): number {
+  const difference = (to - from) & 3;
+  return difference === 3 ? 1 : difference;
 }

@@ -1,92 +1,131 @@
 import type { Steps } from '../../core/steps.js';
 import { NONE } from '../../core/structures/agent-graph.js';
 import type { Budget } from '../budget.js';
-import { type Fleet, HELD, PLAN_LENGTH, TURNS } from './fleet.js';
+import { clearWay, type Detour, scatter } from './detours.js';
+import { type Fleet, HELD, JAMMED, type Part, PLAN_LENGTH, STUCK, TURNS } from './fleet.js';
 import type { Floor } from './floor.js';
-import { BEYOND, ERRAND, type Guide, MADE_AT, NO_ROUTE, OFF_GUIDE, REVISION } from './guides.js';
+import { BEYOND, CHECKED_FOR, type Guide, MADE_AT, MADE_FOR, NO_ROUTE, OFF_GUIDE, TRIP } from './guides.js';
 import { addRoute } from './lanes.js';
 import type { Router } from './router.js';
 import { HORIZON, STEP, T } from './settings.js';
+import { wayAhead } from './way-ahead.js';
 
-/** With no time limit, a step renews guides that still serve until it has settled this many poses. */
-const RENEWAL_WORK = { changed: 200_000, unchanged: 100 };
-/** Of a step's time, guides that robots cannot do without may take the first share, and others the second. */
-const SHARES = { needed: 0.7, renewed: T.refresh };
-
-/** One of the equal parts into which a step's work is divided. */
-export interface Part {
-  readonly index: number;
-  readonly count: number;
-}
+/** How much of a step's time may have gone before each kind of work stops. */
+const SHARES = { missing: 0.7, outdated: 0.4, old: T.refresh };
+/** With no time limit, old guides are renewed until this many poses have been settled for each robot. */
+const RENEWAL_WORK = T.work;
+/** With more robots than this waiting for guides, routes are found quickly rather than well. */
+const LONGEST_QUEUE = 16;
 
 /** The cost from a robot's pose to its goal: `Infinity` if there is no route, and `NaN` if its guide does not say. */
 export function remainingCost({ graph }: Floor, fleet: Fleet, guide: Guide, robot: number): number {
-  if (fleet.goals[robot] === NONE || guide.words[ERRAND] !== fleet.errands[robot]) return Number.NaN;
+  if (fleet.goals[robot] === NONE || guide.words[TRIP] !== fleet.trips[robot]) return Number.NaN;
   if (guide.words[BEYOND] === NO_ROUTE) return Infinity;
   const pose = fleet.plans[robot * PLAN_LENGTH];
-  const cost = guide.costs[guide.find(graph.spots[pose >> 2]) + (pose & 3)];
+  const cost = guide.costFrom(graph.spots[pose >> 2], pose & 3);
   return cost === OFF_GUIDE ? Number.NaN : cost + guide.words[BEYOND];
 }
 
-/** Gives guides to the part's robots that lack one, and then renews the oldest, which teaches the lanes. */
-export function* guideRobots(
-  floor: Floor,
-  fleet: Fleet,
-  guides: readonly Guide[],
-  router: Router,
-  part: Part,
-  budget: Budget,
-): Steps<void> {
-  const { traits, plans, goals } = fleet;
-  const [needed, renewable]: number[][] = [[], []];
-  let travellers = 0;
-  router.walls.fill(0);
-  for (let robot = 0; robot < traits.length; robot++) {
-    if (traits[robot] & HELD) router.walls[plans[robot * PLAN_LENGTH] >> 2] = 1;
-    if (goals[robot] === NONE || traits[robot] & HELD) continue;
-    travellers++;
-    if (robot % part.count !== part.index) continue;
-    const remaining = remainingCost(floor, fleet, guides[robot], robot);
-    const { words } = guides[robot];
-    const isOutdated = words[REVISION] !== fleet.revision;
-    const isNearItsEnd = words[BEYOND] > 0 && remaining - words[BEYOND] < 2 * HORIZON * STEP;
-    if (Number.isNaN(remaining) || isNearItsEnd || (isOutdated && fleet.stalls[robot] > 2))
-      needed.push(robot);
-    else if (isOutdated || (remaining < Infinity && fleet.time - words[MADE_AT] >= T.age))
-      renewable.push(robot);
+/** Keeps the guides of one part of the robots up to date. Each new guide also teaches the lanes. */
+export class Guidance {
+  private readonly floor: Floor;
+  private readonly fleet: Fleet;
+  private readonly guides: readonly Guide[];
+  private readonly router: Router;
+  private travellers = 0;
+
+  constructor(floor: Floor, fleet: Fleet, guides: readonly Guide[], router: Router) {
+    this.floor = floor;
+    this.fleet = fleet;
+    this.guides = guides;
+    this.router = router;
   }
 
-  function guide(robot: number): void {
-    const { words } = guides[robot];
-    guides[robot].clear();
-    const arcs = router.fill(
-      guides[robot],
-      plans[robot * PLAN_LENGTH],
-      goals[robot],
-      (traits[robot] & TURNS) > 0,
-    );
-    if (arcs.length > 0) addRoute(floor, arcs, travellers);
-    [words[MADE_AT], words[REVISION]] = [fleet.time, fleet.revision];
-    // Last, so that a worker that dies leaves no half-made guide in use.
-    words[ERRAND] = fleet.errands[robot];
+  /** Gives the detours that are to free stuck robots. */
+  *run(part: Part, budget: Budget): Steps<Detour[]> {
+    const { floor, fleet, guides, router } = this;
+    const { walls } = router.obstacles;
+    router.obstacles.update(fleet);
+    const { missing, outdated, old, stuck } = this.sort(part);
+    for (const [index, robot] of missing.entries()) {
+      this.guide(robot, missing.length - index > LONGEST_QUEUE);
+      if (budget.shouldPause()) yield;
+      if (budget.shareOfTime >= SHARES.missing) break;
+    }
+    for (const robot of outdated) {
+      if (budget.shareOfTime >= SHARES.outdated) break;
+      if (fleet.stalls[robot] <= HORIZON && wayAhead(floor, fleet, guides[robot], robot, walls))
+        guides[robot].words[CHECKED_FOR] = fleet.revision;
+      else this.guide(robot, outdated.length > LONGEST_QUEUE);
+      if (budget.shouldPause()) yield;
+    }
+    const mostWork = budget.isTimed ? Infinity : router.work + RENEWAL_WORK * this.travellers;
+    for (const robot of old) {
+      if (budget.shareOfTime >= SHARES.old || router.work >= mostWork) break;
+      this.guide(robot, false);
+      if (budget.shouldPause()) yield;
+    }
+    return stuck.flatMap((robot) => {
+      if (fleet.traits[robot] & JAMMED)
+        return scatter(floor.graph, fleet, fleet.plans[robot * PLAN_LENGTH] >> 2, walls);
+      const way =
+        remainingCost(floor, fleet, guides[robot], robot) < Infinity &&
+        wayAhead(floor, fleet, guides[robot], robot, walls);
+      return way ? clearWay(floor.graph, fleet, way, walls) : [];
+    });
   }
 
-  const oldestFirst = (first: number, second: number): number =>
-    guides[first].words[MADE_AT] - guides[second].words[MADE_AT];
-  for (const robot of needed.sort(oldestFirst)) {
-    guide(robot);
-    if (budget.shouldPause()) yield;
-    if (budget.shareOfTime >= SHARES.needed) return;
+  /** The part's robots by what their guides need, those that have waited longest first. */
+  private sort(part: Part): Record<'missing' | 'outdated' | 'old' | 'stuck', number[]> {
+    const { floor, fleet, guides } = this;
+    const { traits, plans, goals, revision } = fleet;
+    const [missing, outdated, old, stuck]: number[][] = [[], [], [], []];
+    for (let robot = 0; robot < traits.length; robot++) {
+      if (goals[robot] === NONE || traits[robot] & HELD) continue;
+      this.travellers++;
+      if (robot % part.count !== part.index) continue;
+      const { words } = guides[robot];
+      const remaining = remainingCost(floor, fleet, guides[robot], robot);
+      const hasChanged = words[MADE_FOR] !== revision;
+      const isNearItsEnd = words[BEYOND] > 0 && remaining - words[BEYOND] < 2 * HORIZON * STEP;
+      if (traits[robot] & STUCK) stuck.push(robot);
+      if (this.router.obstacles.separate(plans[robot * PLAN_LENGTH] >> 2, goals[robot]))
+        this.label(robot, NO_ROUTE);
+      else if (Number.isNaN(remaining) || isNearItsEnd || (remaining === Infinity && hasChanged))
+        missing.push(robot);
+      else if (words[CHECKED_FOR] !== revision || (hasChanged && fleet.stalls[robot] > HORIZON))
+        outdated.push(robot);
+      else if (remaining < Infinity) old.push(robot);
+    }
+    const by =
+      (field: number) =>
+      (first: number, second: number): number =>
+        guides[first].words[field] - guides[second].words[field];
+    return {
+      missing: missing.sort(by(MADE_AT)),
+      outdated: outdated.sort(by(CHECKED_FOR)),
+      old: old.sort(by(MADE_AT)),
+      stuck,
+    };
   }
-  const [workBefore, shareBefore] = [router.work, budget.shareOfTime];
-  for (const robot of renewable.sort(oldestFirst)) {
-    const isOutdated = guides[robot].words[REVISION] !== fleet.revision;
-    const mostWork = isOutdated ? RENEWAL_WORK.changed : RENEWAL_WORK.unchanged * travellers;
-    const isOver = budget.isTimed
-      ? budget.shareOfTime >= Math.max(SHARES.renewed, shareBefore + T.x)
-      : router.work - workBefore >= mostWork;
-    if (isOver) return;
-    guide(robot);
-    if (budget.shouldPause()) yield;
+
+  private guide(robot: number, isHasty: boolean): void {
+    const { floor, fleet, router } = this;
+    const guide = this.guides[robot];
+    guide.clear();
+    const turns = (fleet.traits[robot] & TURNS) > 0;
+    const route = router.fill(guide, fleet.plans[robot * PLAN_LENGTH], fleet.goals[robot], turns, isHasty);
+    if (route) addRoute(floor, route.arcs, route.cost, this.travellers);
+    this.label(robot, route?.beyond ?? NO_ROUTE);
+  }
+
+  /** The trip is written last, so that a worker that dies leaves no half-made guide in use. */
+  private label(robot: number, beyond: number): void {
+    const { words } = this.guides[robot];
+    const { time, revision, trips } = this.fleet;
+    words[BEYOND] = beyond;
+    words[MADE_AT] = time;
+    words[MADE_FOR] = words[CHECKED_FOR] = revision;
+    words[TRIP] = trips[robot];
   }
 }

@@ -7,9 +7,12 @@ export const ROBOTS_PER_BLOCK = 16;
 export const ENTRIES = { least: 128, most: 2048 } as const;
 /** A spot, and a cost for each heading. */
 const WORDS_PER_ENTRY = 3;
-/** What a guide says of itself: the errand it is for, when it was made, on which floor, and the cost beyond its end. */
-export const [ERRAND, MADE_AT, REVISION, BEYOND] = [0, 1, 2, 3];
-const HEADER_WORDS = 4;
+/**
+ * A guide's first words: its trip, the step in which it was made, the revisions that it was made and last checked for,
+ * and the cost from its end to the goal.
+ */
+export const [TRIP, MADE_AT, MADE_FOR, CHECKED_FOR, BEYOND] = [0, 1, 2, 3, 4];
+const HEADER_WORDS = 5;
 /** In `BEYOND`. */
 export const NO_ROUTE = -1;
 
@@ -57,9 +60,24 @@ export class Guide {
     }
   }
 
+  costFrom(spot: number, heading: number): number {
+    return this.costs[this.find(spot) + heading];
+  }
+
+  /** In the best heading. */
+  leastFrom(spot: number): number {
+    const { costs } = this;
+    const first = this.find(spot);
+    return Math.min(costs[first], costs[first + 1], costs[first + 2], costs[first + 3]);
+  }
+
   add(spot: number): number {
     const position = this.find(spot);
     this.words[position / 2 - 1] = spot;
     return position;
   }
+}
+
+export function guidesIn(block: Int32Array): Guide[] {
+  return Array.from({ length: ROBOTS_PER_BLOCK }, (_, index) => new Guide(block, index));
 }

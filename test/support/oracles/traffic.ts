@@ -6,11 +6,11 @@ const key = String;
 const COMPASS = ['east', 'south', 'west', 'north'];
 const AHEAD = { east: [1, 0], south: [0, 1], west: [-1, 0], north: [0, -1] };
 
-/** Edges are `{ from, to, oneWay, blocked }`. */
+/** Edges are `{ from, to, directed, blocked }`. */
 export function graphWorld(edges) {
   const nextOf = (node) =>
-    edges.flatMap(({ from, to, oneWay, blocked }) =>
-      blocked ? [] : from === node ? [to] : to === node && !oneWay ? [from] : [],
+    edges.flatMap(({ from, to, directed, blocked }) =>
+      blocked ? [] : from === node ? [to] : to === node && !directed ? [from] : [],
     );
   return { nextOf, hasDiagonals: false };
 }
@@ -119,4 +119,37 @@ export function checkedTraffic(traffic, world, robots) {
     return result;
   }
   return { ...Object.fromEntries(calls), step, checker };
+}
+
+/** Whether the first robot can get to the goal if the robots move one at a time. It tries every arrangement. */
+export function canGetThrough({ nextOf }, [start, ...others], goal) {
+  const name = ([first, ...rest]) => `${first}|${rest.map(key).sort()}`;
+  const seen = new Map([[name([start, ...others]), [start, ...others]]]);
+  for (const places of seen.values()) {
+    if (key(places[0]) === key(goal)) return true;
+    for (const [robot, place] of places.entries())
+      for (const next of nextOf(place).filter((free) => !places.some((taken) => key(taken) === key(free))))
+        if (!seen.has(name(places.with(robot, next))))
+          seen.set(name(places.with(robot, next)), places.with(robot, next));
+  }
+  return false;
+}
+
+/** The steps that a robot alone needs, with its turns if it has a heading. `Infinity` if there is no way. */
+export function stepsAlone({ nextOf }, { at, heading }, goal) {
+  const seen = new Map([[`${at}|${heading}`, { at, heading, steps: 0 }]]);
+  for (const pose of seen.values()) {
+    if (key(pose.at) === key(goal)) return pose.steps;
+    const isAhead = ([x, y]) => key([x - pose.at[0], y - pose.at[1]]) === key(AHEAD[pose.heading]);
+    const moves = nextOf(pose.at)
+      .filter((next) => !heading || isAhead(next))
+      .map((next) => [next, pose.heading]);
+    const turns = heading
+      ? [1, 3].map((by) => [pose.at, COMPASS[(COMPASS.indexOf(pose.heading) + by) % 4]])
+      : [];
+    for (const [place, facing] of [...moves, ...turns])
+      if (!seen.has(`${place}|${facing}`))
+        seen.set(`${place}|${facing}`, { at: place, heading: facing, steps: pose.steps + 1 });
+  }
+  return Infinity;
 }
