@@ -73,7 +73,7 @@ export class Roster<Id> {
   }
 
   /** The robots as workers are to see them. */
-  beginStep(): Fleet {
+  beginStep(horizon: number): Fleet {
     const { slots, plans, time, revision } = this;
     const count = slots.length;
     this.stopFixed();
@@ -82,6 +82,7 @@ export class Roster<Id> {
     const fleet: Fleet = {
       time,
       revision,
+      horizon,
       traits: new Uint8Array(count),
       plans: plans.poses.slice(0, count * PLAN_LENGTH),
       goals: new Int32Array(count).fill(NONE),

@@ -139,7 +139,7 @@ export class Traffic<Types extends MapTypes = MapTypes, Id = string> {
     const { iterations, deadline } = stopRuleOf(this.#limits);
     this.#closing.signal.throwIfAborted();
     await this.#followEdits();
-    const fleet = roster.beginStep();
+    const fleet = roster.beginStep(this.#workspace.horizonFor(this.size));
     const rule = { iterations, deadline: deadline - this.#marginMs };
     const arrived = roster.endStep(fleet, await this.#workspace.replan(fleet, rule));
     const result = this.#report(arrived);

@@ -9,7 +9,7 @@ import { type Fleet, PLAN_LENGTH } from '../../solvers/traffic/fleet.js';
 import type { Floor } from '../../solvers/traffic/floor.js';
 import { allocateBlock, blockBytes, ENTRIES, ROBOTS_PER_BLOCK } from '../../solvers/traffic/guides.js';
 import type { Replanned } from '../../solvers/traffic/plan-set.js';
-import { T } from '../../solvers/traffic/settings.js';
+import { HORIZON } from '../../solvers/traffic/settings.js';
 import type { JobRequest, Session } from '../session.js';
 import type { Limits } from '../solver-options.js';
 import type { MapStore } from '../versions/map-store.js';
@@ -18,10 +18,12 @@ const MEBIBYTE = 2 ** 20;
 /** A worker's searches, for each node. */
 const SCRATCH_BYTES = 4 * BYTES_PER_NODE + 13 + 2 * PLAN_LENGTH;
 /** And the choices of a robot in dense traffic. */
-const CHOICE_BYTES = 3000;
+const CHOICE_BYTES = 4000;
 /** Fewer robots are not worth the borders of another region. With no time limit, the regions do not depend on the workers. */
-const ROBOTS_PER_PART = { timed: T.part, untimed: 1024 };
+const ROBOTS_PER_PART = { timed: 32, untimed: 1024 };
 const MOST_UNTIMED_PARTS = 8;
+/** A plan's last step triples the choices. It pays from this much work for each robot. */
+const WHOLE_HORIZON = { ms: 0.1, iterations: 24 };
 /** Each stage gets this share of the time limit even when it starts late, so that robots move under any limit. */
 const LEAST = { share: 0.2, ms: 0.25 };
 
@@ -98,6 +100,15 @@ export class Workspace {
     this.blocks = [...this.blocks, ...Array.from({ length: count }, () => allocateBlock(entries))];
     this.session.scheduler.share(this.blocks, this.resources.guides);
     this.reserve();
+  }
+
+  horizonFor(robots: number): number {
+    const { timeLimitMs, iterations } = this.limits;
+    const share = Math.min(
+      (timeLimitMs * this.workers) / WHOLE_HORIZON.ms,
+      iterations / WHOLE_HORIZON.iterations,
+    );
+    return share >= robots && share < Infinity ? HORIZON : HORIZON - 1;
   }
 
   async replan(fleet: Fleet, { iterations, deadline }: StopRule): Promise<Outcome> {

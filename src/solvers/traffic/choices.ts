@@ -10,7 +10,7 @@ const { NONE } = agentGraph;
 const { PLAN_LENGTH, TURNS } = fleets;
 const { NO_HEADING, turnsBetween } = floors;
 const { OFF_GUIDE } = guides;
-const { HORIZON, STEP, T } = settings;
+const { HORIZON, STEP } = settings;
 
 /** In place of the steps that a robot has to dwell, while it is on its way. */
 const TRAVELLING = -1;
@@ -22,8 +22,8 @@ const EXIT_COST = 100 * STEP;
 /** A robot without a heading has too many plans to list. Past this many beginnings, it only follows its guide or stops. */
 const MOST_BEGINNINGS = 32;
 /** A loss counts for less the later it comes, since the plan may change before then. */
-const DISCOUNTS = Float64Array.from({ length: PLAN_LENGTH }, (_, time) => 1 - T.disc * time);
-const IMPATIENCE = { least: T.wait, perStall: T.wgrow, mostStall: 8 };
+const DISCOUNTS = Float64Array.from({ length: PLAN_LENGTH }, (_, time) => 1 - 0.03 * time);
+const IMPATIENCE = { least: 1.6, perStall: 0.4, mostStall: 8 };
 
 /**
  * How many times over a step spent standing counts as lost. Within a short plan, waiting looks cheaper than going round,
@@ -90,17 +90,17 @@ export class Choices {
   ): void {
     const { floor, fleet, region, turns, robot } = this;
     const { starts, heads, spots, crossings } = floor.graph;
-    const { plans } = fleet;
+    const { plans, horizon } = fleet;
     const node = pose >> 2;
     const guide = rest === TRAVELLING ? this.guide : undefined;
     // Outside its worker's region, a robot may only make the steps that it had planned. So no two workers' plans collide.
     const isOwn = region.has(node);
     let departure = time;
-    while (isPresent && departure < HORIZON && plans[robot * PLAN_LENGTH + departure + 1] >> 2 === node)
+    while (isPresent && departure < horizon && plans[robot * PLAN_LENGTH + departure + 1] >> 2 === node)
       departure++;
-    const stays = isPresent && departure === HORIZON;
-    if (isOwn || stays || time === HORIZON) this.finish(time, pose, position, guide, cost, stays);
-    if (time === HORIZON) return;
+    const stays = isPresent && departure === horizon;
+    if (isOwn || stays || time === horizon) this.finish(time, pose, position, guide, cost, stays);
+    if (time === horizon) return;
     const plannedHead = isPresent && !stays ? plans[robot * PLAN_LENGTH + departure + 1] >> 2 : NONE;
     const value = guide ? guide.costs[position + (pose & 3)] : 0;
     const breadth = turns ? 1 : beginnings * (starts[node + 1] - starts[node] + 1);
@@ -109,7 +109,7 @@ export class Choices {
       const head = heads[arc];
       const heading = turns ? floor.headings[arc] : 0;
       const least = Math.max(turnsBetween(pose, heading), rest);
-      if (heading === NO_HEADING || (time + least >= HORIZON && head !== plannedHead)) continue;
+      if (heading === NO_HEADING || (time + least >= horizon && head !== plannedHead)) continue;
       const next = guide ? guide.find(spots[head]) : 0;
       const nextValue = guide ? guide.costs[next + heading] : 0;
       const isOff = value === OFF_GUIDE || nextValue === OFF_GUIDE;
@@ -126,7 +126,7 @@ export class Choices {
         loss = EXIT_COST;
         isAllowed &&= fleet.goals[robot] === NONE;
       }
-      let most = HORIZON - time - 1;
+      let most = horizon - time - 1;
       if (breadth > MOST_BEGINNINGS && time > 0) {
         isAllowed &&= !hasFollowed && guide !== undefined && loss < STEP / 2;
         hasFollowed ||= isAllowed;
@@ -134,7 +134,7 @@ export class Choices {
       }
       const nextRest =
         rest !== TRAVELLING ? 0 : head === fleet.goals[robot] ? fleet.dwells[robot] : TRAVELLING;
-      for (let delay = 0; time + delay < HORIZON; delay++) {
+      for (let delay = 0; time + delay < horizon; delay++) {
         const isPlanned = head === plannedHead && time + delay === departure;
         if (!isPlanned && (!isAllowed || delay < least || delay > most)) continue;
         const arrival = time + delay + 1;
@@ -176,7 +176,7 @@ export class Choices {
     costSoFar: number,
     isPresent: boolean,
   ): void {
-    const left = HORIZON - time;
+    const left = this.fleet.horizon - time;
     let heading = pose & 3;
     let cost = costSoFar;
     if (guide && left > 0) {

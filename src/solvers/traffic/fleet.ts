@@ -15,6 +15,8 @@ export interface Fleet {
   readonly time: number;
   /** Counts the changes that bear on routes: edits, and holds that begin or end. */
   readonly revision: number;
+  /** `HORIZON`, or one less where time is short. Then every plan ends with a wait. */
+  readonly horizon: number;
   readonly traits: Uint8Array;
   readonly plans: Int32Array;
   /** Nodes, or `NONE`. */

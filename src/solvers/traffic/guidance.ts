@@ -7,13 +7,13 @@ import type { Floor } from './floor.js';
 import { BEYOND, CHECKED_FOR, type Guide, MADE_AT, MADE_FOR, NO_ROUTE, OFF_GUIDE, TRIP } from './guides.js';
 import { addRoute } from './lanes.js';
 import type { Router } from './router.js';
-import { HORIZON, STEP, T } from './settings.js';
+import { HORIZON, STEP } from './settings.js';
 import { wayAhead } from './way-ahead.js';
 
 /** How much of a step's time may have gone before each kind of work stops. */
-const SHARES = { missing: 0.7, outdated: 0.4, old: T.refresh };
+const SHARES = { missing: 0.7, outdated: 0.4, old: 0.2 };
 /** With no time limit, old guides are renewed until this many poses have been settled for each robot. */
-const RENEWAL_WORK = T.work;
+const RENEWAL_WORK = 40;
 /** With more robots than this waiting for guides, routes are found quickly rather than well. */
 const LONGEST_QUEUE = 16;
 

@@ -1,6 +1,6 @@
 import { NONE } from '../../core/structures/agent-graph.js';
 import type { Floor } from './floor.js';
-import { STEP, T } from './settings.js';
+import { STEP } from './settings.js';
 
 /**
  * The entries of `totals`: how many routes `flows` counts, their arcs, the arcs added since the last pricing, the robots
@@ -14,15 +14,15 @@ export const TOTALS = 5;
  * Meeting one is worse on a busy node and in an aisle, and a busy node is slow in itself.
  */
 const DELAYS = {
-  oncoming: T.opp,
-  oncomingIfBusy: T.oppPow,
-  oncomingInAisle: T.aisle,
+  oncoming: 1,
+  oncomingIfBusy: 8,
+  oncomingInAisle: 8,
   mostOncoming: 3,
-  crossing: T.jam,
-  busy: T.busy,
+  crossing: 0.6,
+  busy: 1,
 };
 /** The lanes remember this many routes for each robot. */
-const MEMORY = { routes: T.memory, leastRobots: 64 };
+const MEMORY = { routes: 6, leastRobots: 64 };
 const SURCHARGE_ROUTES = 16;
 
 export function surchargeOf({ totals }: Floor): number {

@@ -8,14 +8,14 @@ import type { Region } from './region.js';
 import * as settings from './settings.js';
 
 const { NONE } = agentGraph;
-const { HORIZON, STEP, T } = settings;
+const { HORIZON, STEP } = settings;
 
 /** How much of a robot's choices has been listed. Most robots get a plan that loses nothing, so those come first. */
 const [NOTHING, GOOD_ONES, ALL] = [0, 1, 2];
 /** A robot that has been kept from leaving a dead end for this many steps gets right of way, below that of any stuck one. */
 const OUTBOUND = { stall: 3, precedence: 0.5 };
 /** A robot's loss weighs more the longer it has stalled, up to a limit, and the nearer it is to its goal. */
-const WEIGHT = { perStall: 0.05, mostStall: 64, nearness: 20 * STEP, power: T.near };
+const WEIGHT = { perStall: 0.05, mostStall: 64, nearness: 20 * STEP, power: 0.5 };
 
 /** What one worker has made of a step. */
 export interface Replanned {
@@ -107,7 +107,7 @@ export class PlanSet {
   }
 
   private goodCostOf(robot: number): number {
-    return this.guides[robot] ? T.limit * STEP : 0;
+    return this.guides[robot] ? STEP : 0;
   }
 
   private writePlan(robot: number): void {

@@ -11,16 +11,16 @@ import * as settings from './settings.js';
 const { NONE } = agentGraph;
 const { PLAN_LENGTH } = fleets;
 const { SEVERAL } = reserving;
-const { HORIZON, STEP, T } = settings;
+const { HORIZON, STEP } = settings;
 
 /** With no limit, a step makes this many attempts for each robot, after the first. */
 const USUAL_ATTEMPTS = 8;
 const ATTEMPTS_PER_CLOCK_READING = 8;
 /** How many times one attempt may displace a robot: in the first pass, in annealing, and for a robot with right of way. */
-const PUSHES = { first: T.chain0, annealing: T.chain, urgent: 256 };
+const PUSHES = { first: 8, annealing: 30, urgent: 256 };
 const TRIES_PER_ROBOT = 2;
 /** In annealing, a plan that displaces somebody is passed over with this chance, so that attempts differ. */
-const SKIP_CHANCE = T.skip;
+const SKIP_CHANCE = 0.3;
 /** Costs that differ by less are equal. */
 const ROUNDING = 1e-3;
 const LOCKED = 2 ** 30;
@@ -68,7 +68,7 @@ export class Replanning {
       const robot = movable[index];
       content = set.hasBest(robot) ? content + 1 : 0;
       if (content > 0) continue;
-      const temperature = (T.temp * STEP * impatienceOf(fleet, robot) * (1 - budget.shareSpent)) / shareLeft;
+      const temperature = (STEP * impatienceOf(fleet, robot) * (1 - budget.shareSpent)) / shareLeft;
       if (!budget.spend()) break;
       this.attempt(robot, -temperature * Math.log(1 - random.fraction()), true);
       if (budget.iterations % ATTEMPTS_PER_CLOCK_READING === 0 && budget.shouldPause()) yield;

@@ -1,10 +1,8 @@
 import * as agentGraph from '../../core/structures/agent-graph.js';
 import * as fleet from './fleet.js';
-import * as settings from './settings.js';
 
 const { NONE, arcBetween } = agentGraph;
 const { PLAN_LENGTH } = fleet;
-const { HORIZON } = settings;
 
 /** What `blocker` gives for a plan that several robots are in the way of. */
 export const SEVERAL = -2;
@@ -14,6 +12,7 @@ export class Reservations {
   /** One more than the robot, so that fresh memory is empty. */
   private readonly owners: Uint16Array;
   private readonly graph: agentGraph.AgentGraph;
+  private horizon = 0;
 
   constructor(graph: agentGraph.AgentGraph) {
     this.owners = new Uint16Array(graph.spots.length * PLAN_LENGTH);
@@ -21,7 +20,8 @@ export class Reservations {
   }
 
   /** Begins with the fleet's present plans. */
-  reset({ traits, plans }: fleet.Fleet): void {
+  reset({ traits, plans, horizon }: fleet.Fleet): void {
+    this.horizon = horizon;
     this.owners.fill(0);
     for (let robot = 0; robot < traits.length; robot++) {
       if (traits[robot] === 0) continue;
@@ -33,7 +33,7 @@ export class Reservations {
   /** Gives the places in a plan to a robot, or frees them with `NONE`. */
   assign(poses: Int32Array, start: number, robot: number): void {
     const { owners } = this;
-    for (let step = 0; step < HORIZON; step++)
+    for (let step = 0; step < this.horizon; step++)
       owners[(poses[start + step] >> 2) * PLAN_LENGTH + step + 1] = robot + 1;
   }
 
@@ -41,7 +41,7 @@ export class Reservations {
   blocker(node: number, poses: Int32Array, start: number): number {
     const { owners } = this;
     let found = 0;
-    for (let time = 1, from = node; time <= HORIZON; time++) {
+    for (let time = 1, from = node; time <= this.horizon; time++) {
       const to = poses[start + time - 1] >> 2;
       const occupant = owners[to * PLAN_LENGTH + time];
       if (occupant !== 0 && occupant !== found) {

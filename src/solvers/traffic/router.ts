@@ -5,16 +5,16 @@ import { type Floor, NO_HEADING, turnsBetween } from './floor.js';
 import type { Guide } from './guides.js';
 import { surchargeOf } from './lanes.js';
 import { Obstacles } from './obstacles.js';
-import { STEP, T } from './settings.js';
+import { STEP } from './settings.js';
 
 const KEY_SPAN = 1024;
 /** A guide holds costs in 16 bits, and needs room for those beside the route. */
 const MOST_COST = 2 ** 15;
 
 /** The share of the usual surcharge that the estimate expects on each arc. More is quicker, and finds worse routes. */
-const HASTE = { usual: T.haste, hasty: T.hasty };
+const HASTE = { usual: 0.25, hasty: 1 };
 /** On a floor that is too large for one guide, a guide covers this many nodes for each of its route's, and a few more. */
-const BAND = { width: T.width, extraLength: 16 };
+const BAND = { width: 5, extraLength: 16 };
 
 export interface GuidedRoute {
   readonly arcs: Int32Array;
