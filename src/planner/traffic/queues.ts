@@ -7,7 +7,7 @@ import type { Plans } from './plans.js';
 
 /** A queue takes this many nodes for each robot, which leaves room to get through it. */
 const NODES_PER_ROBOT = 4;
-/** A robot takes its number this many places behind the queue's end. */
+/** A robot joins a queue when it is this many places from its end. */
 const APPROACH = 4;
 /** So many may go for a goal at once if it is in the open and they do not dwell. */
 const MOST_PASSING = 3;
@@ -65,8 +65,10 @@ export class Queues {
       member.isQueueing = false;
       if (member.trip === 0 || member.isFixed || member.isCutOff || member.detour !== undefined)
         member.ticket = Infinity;
-      else if (member.leastRemaining < NEAR || member.ticket < Infinity || this.stations.has(member.goal))
-        rivals.get(member.goal)?.push(member) ?? rivals.set(member.goal, [member]);
+      else if (member.leastRemaining < NEAR || member.ticket < Infinity || this.stations.has(member.goal)) {
+        if (!rivals.has(member.goal)) rivals.set(member.goal, []);
+        rivals.get(member.goal)?.push(member);
+      }
     }
     const known = this.stations;
     this.stations = new Map();

@@ -15,13 +15,15 @@ import type { Limits } from '../solver-options.js';
 import type { MapStore } from '../versions/map-store.js';
 
 const MEBIBYTE = 2 ** 20;
-/** A worker's searches, for each node. */
-const SCRATCH_BYTES = 4 * BYTES_PER_NODE + 13 + 2 * PLAN_LENGTH;
-/** And the choices of a robot in dense traffic. */
+/** What a worker holds for each node: the search's four poses, four lists, the held robots and the reservations. */
+const SCRATCH_BYTES = 4 * BYTES_PER_NODE + 17 + 2 * PLAN_LENGTH;
+/** What it holds for the choices of a robot in dense traffic. */
 const CHOICE_BYTES = 4000;
 /** Fewer robots are not worth the borders of another region. With no time limit, the regions do not depend on the workers. */
 const ROBOTS_PER_PART = { timed: 32, untimed: 1024 };
 const MOST_UNTIMED_PARTS = 8;
+/** Workers' caches take a share of any higher limit. */
+const ADVICE_FACTOR = 1.25;
 /** A plan's last step triples the choices. It pays from this much work for each robot. */
 const WHOLE_HORIZON = { ms: 0.1, iterations: 24 };
 /** Each stage gets this share of the time limit even when it starts late, so that robots move under any limit. */
@@ -94,7 +96,7 @@ export class Workspace {
     const missing = count * bytesOfBlock(entries) - free;
     if (missing > 0)
       throw inputError(
-        `${robots} robots on this map need a memoryLimit that is ${Math.ceil((1.25 * missing) / MEBIBYTE)} MiB higher`,
+        `${robots} robots on this map need a memoryLimit that is ${Math.ceil((ADVICE_FACTOR * missing) / MEBIBYTE)} MiB higher`,
       );
     if (count <= 0) return;
     this.blocks = [...this.blocks, ...Array.from({ length: count }, () => allocateBlock(entries))];

@@ -21,8 +21,11 @@ const OFF_GUIDE_COST = 3 * STEP;
 const EXIT_COST = 100 * STEP;
 /** A robot without a heading has too many plans to list. Past this many beginnings, it only follows its guide or stops. */
 const MOST_BEGINNINGS = 32;
+/** A wait on the way uses up this many times as many. */
+const BEGINNINGS_PER_WAIT = 8;
 /** A loss counts for less the later it comes, since the plan may change before then. */
-const DISCOUNTS = Float64Array.from({ length: PLAN_LENGTH }, (_, time) => 1 - 0.03 * time);
+const DISCOUNT_PER_STEP = 0.03;
+const DISCOUNTS = Float64Array.from({ length: PLAN_LENGTH }, (_, time) => 1 - DISCOUNT_PER_STEP * time);
 const IMPATIENCE = { least: 1.6, perStall: 0.4, mostStall: 8 };
 
 /**
@@ -63,11 +66,11 @@ export class Choices {
 
   /** Adds the robot's choices that cost at most `limit`. Without a guide, it has no aim but to stand still. */
   list(robot: number, guide: guides.Guide | undefined, limit: number): void {
-    this.limit = limit;
-    this.impatience = impatienceOf(this.fleet, robot);
     const { fleet } = this;
     const pose = fleet.plans[robot * PLAN_LENGTH];
     this.robot = robot;
+    this.limit = limit;
+    this.impatience = impatienceOf(fleet, robot);
     this.guide = guide;
     this.first = this.count;
     this.turns = (fleet.traits[robot] & TURNS) > 0;
@@ -89,11 +92,11 @@ export class Choices {
     isPresent: boolean,
   ): void {
     const { floor, fleet, region, turns, robot } = this;
-    const { starts, heads, spots, crossings } = floor.graph;
+    const { starts, heads, spots } = floor.graph;
     const { plans, horizon } = fleet;
     const node = pose >> 2;
     const guide = rest === TRAVELLING ? this.guide : undefined;
-    // Outside its worker's region, a robot may only make the steps that it had planned. So no two workers' plans collide.
+    // Outside its worker's region, a robot makes only the steps that it had planned, so workers' plans never collide.
     const isOwn = region.has(node);
     let departure = time;
     while (isPresent && departure < horizon && plans[robot * PLAN_LENGTH + departure + 1] >> 2 === node)
@@ -114,18 +117,11 @@ export class Choices {
       const nextValue = guide ? guide.costs[next + heading] : 0;
       const isOff = value === OFF_GUIDE || nextValue === OFF_GUIDE;
       const facingValue = guide && !isOff ? guide.costs[position + heading] : value;
-      let loss = !guide
-        ? IDLE_COST
-        : isOff
-          ? OFF_GUIDE_COST
-          : Math.max(floor.costs[arc] + nextValue - facingValue, 0);
-      let isAllowed = isOwn && region.has(head);
-      if (crossings.length > 0 && crossings[2 * arc] !== NONE)
-        isAllowed &&= region.has(crossings[2 * arc]) && region.has(crossings[2 * arc + 1]);
-      if (floor.exits[arc] && (!guide || isOff)) {
-        loss = EXIT_COST;
-        isAllowed &&= fleet.goals[robot] === NONE;
-      }
+      const isAstray = !guide || isOff;
+      const loss = isAstray
+        ? this.lossAstray(arc, isOff)
+        : Math.max(floor.costs[arc] + nextValue - facingValue, 0);
+      let isAllowed = isOwn && this.mayTake(arc, isAstray);
       let most = horizon - time - 1;
       if (breadth > MOST_BEGINNINGS && time > 0) {
         isAllowed &&= !hasFollowed && guide !== undefined && loss < STEP / 2;
@@ -153,11 +149,27 @@ export class Choices {
           next,
           nextRest,
           total,
-          breadth * (delay > 0 && !turns ? MOST_BEGINNINGS / 4 : 1),
+          breadth * (delay > 0 && !turns ? BEGINNINGS_PER_WAIT : 1),
           isPlanned,
         );
       }
     }
+  }
+
+  /** What a move costs for which no guide gives a cost. */
+  private lossAstray(arc: number, hasGuide: boolean): number {
+    if (this.floor.exits[arc]) return EXIT_COST;
+    return hasGuide ? OFF_GUIDE_COST : IDLE_COST;
+  }
+
+  /** A robot with a goal never leaves its guide by an arc from which no way leads back. */
+  private mayTake(arc: number, isAstray: boolean): boolean {
+    const { floor, fleet, region } = this;
+    const { heads, crossings } = floor.graph;
+    if (!region.has(heads[arc]) || (isAstray && floor.exits[arc] && fleet.goals[this.robot] !== NONE))
+      return false;
+    if (crossings.length === 0 || crossings[2 * arc] === NONE) return true;
+    return region.has(crossings[2 * arc]) && region.has(crossings[2 * arc + 1]);
   }
 
   /** Writes the steps after `from` up to `to`, in which the robot turns to a heading and then waits. */
