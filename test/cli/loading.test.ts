@@ -5,7 +5,5 @@ test('a command loads no parser that its files do not need', () => {
   const words = [COMMAND, 'route', 'scenarios/maze.json', '--from', '1,1', '--to', '1,1'];
   const { stderr } = runNode(words, { env: { ...process.env, NODE_DEBUG: 'module,esm' } });
   expect(stderr).toContain('commander');
-  expect(
-    stderr.match(/node_modules\/(papaparse|@e965|fast-xml-parser|fflate|fzstd|fast-png|pngjs|yaml)\//),
-  ).toBeNull();
+  expect(stderr.match(/node_modules\/(papaparse|hucre|saxes|fflate|fzstd|pngjs|yaml)\//)).toBeNull();
 });

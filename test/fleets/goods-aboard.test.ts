@@ -165,7 +165,7 @@ test('options that cannot be followed are refused', async () => {
   await expect(again({ vehicles: [van('blue')] }, { now: 15 })).rejects.toThrow('list it in stopped');
 });
 
-test('the command tells of lateness and breakdowns in every output, and reads its table back', () => {
+test('the command tells of lateness and breakdowns in every output, and reads its table back', async () => {
   const timed = (x, closes) => stop(x, { at: [1000 * x, 0], service: 600, window: ['08:00', closes] });
   const vehicles = ['red', 'blue'].map((id) => van(id, { shift: ['08:00', '18:00'] }));
   const day = file('day.json', {
@@ -188,7 +188,7 @@ test('the command tells of lateness and breakdowns in every output, and reads it
     '--html',
     file('day.html'),
   );
-  const sheets = parseSheets(readFileSync(file('day.xlsx')));
+  const sheets = await parseSheets(readFileSync(file('day.xlsx')));
   for (const text of [stdout, readFileSync(file('day.html'), 'utf8'), sheets[1].rows.join()]) {
     expect(text).toContain('It misses the time window by 25 min.');
     expect(text).toContain('It has stopped.');

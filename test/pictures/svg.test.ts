@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { XMLValidator } from 'fast-xml-parser';
+import { SaxesParser } from 'saxes';
 import { expect, test } from 'vitest';
 import { grid } from 'wayfleet';
 import { drawSvg } from 'wayfleet/pictures';
@@ -57,9 +57,6 @@ test.each([
 ])('%j writes well-formed SVG in which names stay text', (words, input) => {
   expect(wayfleet([...words, '--svg', file('out.svg')], { input }).status).toBe(0);
   const svg = readFileSync(file('out.svg'), 'utf8');
-  expect([XMLValidator.validate(svg), svg.includes('<script'), svg.includes('&#60;script')]).toEqual([
-    true,
-    false,
-    true,
-  ]);
+  expect(() => new SaxesParser().write(svg).close()).not.toThrow();
+  expect([svg.includes('<script'), svg.includes('&#60;script')]).toEqual([false, true]);
 });

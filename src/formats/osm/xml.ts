@@ -1,5 +1,5 @@
-import { SaxesParser } from 'saxes';
 import { expected, inputError, show } from '../../core/errors.js';
+import { checkNesting, xmlParser } from '../xml.js';
 import { type ElementSink, historyFile, type Member, NO_TAGS } from './elements.js';
 
 type Attributes = Record<string, string>;
@@ -8,9 +8,8 @@ type Attributes = Record<string, string>;
 const MOST_NESTING = 8;
 
 export async function readXml(pieces: AsyncIterable<string>, sink: ElementSink): Promise<void> {
-  const parser = new SaxesParser();
+  const parser = xmlParser();
   let depth = 0;
-  let hasEnded = false;
   let tags: Map<string, string> | undefined;
   let nodes: number[] = [];
   let members: Member[] = [];
@@ -26,13 +25,8 @@ export async function readXml(pieces: AsyncIterable<string>, sink: ElementSink):
     sink.node(id, numberIn(attributes, 'lon'), numberIn(attributes, 'lat'), own);
   }
 
-  parser.on('error', ({ message }) => {
-    const cause = hasEnded ? 'it ends too early' : message.replace(/^\d+:\d+: /, '');
-    throw inputError(`line ${parser.line}: not valid XML: ${cause}`);
-  });
   parser.on('opentag', ({ name, attributes }) => {
-    if (++depth > MOST_NESTING)
-      throw inputError(`line ${parser.line}: elements nest at most ${MOST_NESTING} deep`);
+    checkNesting(parser, ++depth, MOST_NESTING);
     if (depth === 1 && name !== 'osm')
       throw inputError(`this is not an OpenStreetMap extract: it begins with ${show(name)}, not "osm"`);
     if (depth !== 3) return;
@@ -70,6 +64,5 @@ export async function readXml(pieces: AsyncIterable<string>, sink: ElementSink):
   });
 
   for await (const piece of pieces) parser.write(piece);
-  hasEnded = true;
   parser.close();
 }

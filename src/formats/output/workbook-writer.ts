@@ -1,25 +1,33 @@
-import writeExcelFile, { type CellObject } from 'write-excel-file/universal';
-import { getOrderOfSiblings, insertElementMarkupAccordingToOrderOfSiblings } from 'write-excel-file/utility';
+import { type Cell, type CellStyle, type WriteSheet, writeXlsx } from 'hucre/xlsx';
 import type { Sheet, SheetCell } from './sheets.js';
 
 const WIDEST_COLUMN = 26;
 /** Excel opens no longer cell. */
 const LONGEST_TEXT = 32_767;
 const TALLEST_ROW = 409;
-const SHEET_FILE = 'xl/worksheets/sheet{id}.xml';
-const RULED: CellObject = { alignVertical: 'top', bottomBorderStyle: 'thin', bottomBorderColor: '#c8c8c8' };
+const FONT = { name: 'Calibri', size: 11 };
+const RULED: CellStyle = { border: { bottom: { style: 'thin', color: { rgb: 'C8C8C8' } } } };
+
+type StyledCell = Partial<Cell>;
 
 /** Text is marked as text, so that it stays so when edited. `_x0041_` is the format's own escape, for an A. */
-function textCell(text: string): CellObject {
-  const value = text.slice(0, LONGEST_TEXT).replace(/_(?=x[\da-f]{4}_)/gi, '_x005F_');
-  return { type: String, value, format: '@' };
+function textCell(text: string, style?: CellStyle): StyledCell {
+  const value = text
+    .slice(0, LONGEST_TEXT)
+    .replace(/_(?=x[\da-f]{4}_)/gi, '_x005F_')
+    .replace(/[\ufffe\uffff]/g, '');
+  // The library would write a plain "#N/A" as an error.
+  const content = value.startsWith('#') ? { richText: [{ text: value }] } : { value };
+  return { ...content, style: { ...style, numFmt: '@' } };
 }
 
-function bodyCell(cell: SheetCell): CellObject {
-  if (cell === undefined || cell === '') return RULED;
-  if (typeof cell === 'string') return { ...RULED, ...textCell(cell), wrap: true };
-  const number = typeof cell === 'number' ? { value: cell } : cell;
-  return Number.isFinite(number.value) ? { ...RULED, type: Number, align: 'center', ...number } : RULED;
+function bodyCell(cell: SheetCell): StyledCell {
+  if (cell === undefined || cell === '') return { style: RULED };
+  if (typeof cell === 'string')
+    return textCell(cell, { ...RULED, alignment: { vertical: 'top', wrapText: true } });
+  const { value, format } = typeof cell === 'number' ? { value: cell, format: undefined } : cell;
+  if (!Number.isFinite(value)) return { style: RULED };
+  return { value, style: { ...RULED, numFmt: format, alignment: { vertical: 'top', horizontal: 'center' } } };
 }
 
 /** In points. LibreOffice does not grow these rows to fit their wrapped text. */
@@ -32,15 +40,15 @@ function heightOf(cell: SheetCell): number {
   return Math.min(TALLEST_ROW, 3 + 15 * wrapped.reduce((sum, count) => sum + count));
 }
 
-function layOut({ name, heading, headers, rows, notes }: Sheet) {
-  const head = headers.map((header, column): CellObject => {
+function layOut({ name, heading, headers, rows, notes }: Sheet): WriteSheet {
+  const head = headers.map((header, column) => {
     const isText = rows.some((row) => row[column] && typeof row[column] === 'string');
-    const look = {
-      fontWeight: 'bold',
-      backgroundColor: '#e4e9f0',
-      align: isText ? 'left' : 'center',
-    } as const;
-    return { ...bodyCell(header), ...look };
+    return textCell(header, {
+      ...RULED,
+      font: { ...FONT, bold: true },
+      fill: { type: 'pattern', pattern: 'solid', fgColor: { rgb: 'E4E9F0' } },
+      alignment: { vertical: 'top', horizontal: isText ? 'left' : 'center', wrapText: true },
+    });
   });
   const columns = headers.map((header, column) => {
     const lengthOf = (cell: SheetCell): number =>
@@ -48,44 +56,37 @@ function layOut({ name, heading, headers, rows, notes }: Sheet) {
     const longest = rows.reduce((most, row) => Math.max(most, lengthOf(row[column])), header.length);
     return { width: Math.min(longest, WIDEST_COLUMN) + 2 };
   });
-  const [title, ...lines] = heading.map(textCell);
+  const [title, ...lines] = heading;
+  const top = [
+    [textCell(title, { font: { ...FONT, bold: true, size: 16 } })],
+    ...lines.map((line) => [textCell(line)]),
+    [],
+    head,
+  ];
+  const all = [...top, ...rows.map((row) => row.map(bodyCell)), [], ...notes.map((note) => [textCell(note)])];
   return {
-    sheet: name,
+    name,
     columns,
-    orientation: 'landscape' as const,
-    showGridLines: false,
-    stickyRowsCount: heading.length + 2,
-    data: [
-      [{ ...title, fontWeight: 'bold' as const, fontSize: 16 }],
-      ...lines.map((line) => [line]),
-      [],
-      head,
-      ...rows.map((row) => row.map((cell) => ({ ...bodyCell(cell), height: heightOf(cell) }))),
-      [],
-      ...notes.map((note) => [textCell(note)]),
-    ],
+    rows: [],
+    cells: new Map(
+      all.flatMap((cells, row) => cells.map((cell, column) => [`${row},${column}`, cell] as const)),
+    ),
+    rowDefs: new Map(
+      rows.map((row, index) => [top.length + index, { height: Math.max(...row.map(heightOf)) }]),
+    ),
+    view: { showGridLines: false },
+    freezePane: { rows: top.length },
+    // In print, a sheet is one page wide. Narrow margins leave its letters larger.
+    pageSetup: {
+      orientation: 'landscape',
+      fitToPage: true,
+      fitToHeight: 0,
+      margins: { left: 0.3, right: 0.3 },
+    },
   };
 }
 
-/** In print, a sheet is one page wide. Narrow margins leave its letters larger. */
-function fitToWidth(xml: string): string {
-  return insertElementMarkupAccordingToOrderOfSiblings(
-    xml
-      .replace('<pageSetup ', '<pageSetup fitToHeight="0" ')
-      .replace(/<pageMargins left="[\d.]+" right="[\d.]+"/, '<pageMargins left="0.3" right="0.3"'),
-    '<sheetPr><pageSetUpPr fitToPage="1"/></sheetPr>',
-    getOrderOfSiblings(SHEET_FILE, 'worksheet') as string[],
-    'worksheet',
-  );
-}
-
 /** The bytes of an .xlsx file. */
-export async function formatWorkbook(sheets: readonly Sheet[]): Promise<Uint8Array> {
-  const features = [{ files: { transform: { [SHEET_FILE]: { transform: fitToWidth } } } }];
-  const blob = await writeExcelFile(sheets.map(layOut), {
-    fontFamily: 'Calibri',
-    fontSize: 11,
-    features,
-  }).toBlob();
-  return new Uint8Array(await blob.arrayBuffer());
+export function formatWorkbook(sheets: readonly Sheet[]): Promise<Uint8Array> {
+  return writeXlsx({ sheets: sheets.map(layOut), defaultFont: FONT });
 }

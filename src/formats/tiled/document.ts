@@ -1,17 +1,9 @@
-import { XMLParser, XMLValidator } from 'fast-xml-parser';
 import { type Fields, isObject } from '../../core/checks.js';
-import { expected, inputError } from '../../core/errors.js';
-import { parsing } from '../inflate.js';
+import { expected } from '../../core/errors.js';
 import { parseJson } from '../text.js';
+import { parseXml, type XmlElement } from '../xml.js';
 
 export const MOST_NESTING = 64;
-
-interface Element {
-  readonly name: string;
-  readonly attributes: Record<string, string>;
-  readonly children: Element[];
-  readonly text: string;
-}
 
 const LAYER_TYPES = new Map(
   Object.entries({
@@ -29,42 +21,15 @@ export function parseDocument(text: string): Fields {
     if (!isObject(json)) throw expected('the file', 'a Tiled document', json);
     return json;
   }
-  const verdict = XMLValidator.validate(text);
-  if (verdict !== true) throw inputError(`line ${verdict.err.line}: not valid XML: ${verdict.err.msg}`);
-  const parser = new XMLParser({
-    preserveOrder: true,
-    ignoreAttributes: false,
-    attributeNamePrefix: '',
-    parseTagValue: false,
-    ignorePiTags: true,
-    htmlEntities: true,
-    maxNestedTags: MOST_NESTING,
-  });
-  const [root] = elementsOf(parsing('XML', () => parser.parse(text)));
-  if (!root) throw inputError('the file holds no XML element');
+  const root = parseXml(text.trimStart(), MOST_NESTING);
   return { ...toJsonShape(root), type: root.name };
 }
 
-function elementsOf(nodes: Fields[]): Element[] {
-  return nodes.flatMap((node) => {
-    const name = Object.keys(node).find((key) => key !== ':@') ?? '';
-    const inner = node[name];
-    if (!Array.isArray(inner)) return [];
-    const text = inner.map((child) => child['#text'] ?? '').join('');
-    return {
-      name,
-      attributes: (node[':@'] ?? {}) as Element['attributes'],
-      children: elementsOf(inner),
-      text,
-    };
-  });
-}
-
-function tilesOf({ children, text }: Element): unknown {
+function tilesOf({ children, text }: XmlElement): unknown {
   return children.length > 0 ? children.map(({ attributes }) => attributes.gid ?? 0) : text;
 }
 
-function toJsonShape({ name: ownName, attributes, children }: Element): Fields {
+function toJsonShape({ name: ownName, attributes, children }: XmlElement): Fields {
   const fields: Fields = { ...attributes };
   const add = (list: string, entry: unknown): void => {
     if (Array.isArray(fields[list])) fields[list].push(entry);

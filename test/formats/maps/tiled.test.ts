@@ -110,7 +110,7 @@ test.each([
   ['b.tmx', tmx(layer('walls', csv([1, 1, 1, 1, 1, 1]))), 'every cell would be a wall'],
   ['c.tmx', tmx(floor, 'orientation="spiral"'), 'orientation "spiral" is not supported'],
   ['d.tmx', tmx(layer('a', ENCODINGS.gzip(new Array(1e6).fill(0)))), 'unpacks to more than 24 bytes'],
-  ['e.tmx', tmx(`${'<group>'.repeat(200)}${'</group>'.repeat(200)}`), 'nested'],
+  ['e.tmx', tmx(`${'<group>'.repeat(200)}${'</group>'.repeat(200)}`), 'nest at most 64 deep'],
   ['f.tmx', tmx(floor).slice(0, -9), 'not valid XML'],
   ['g.csv', '0,1\n1,0', 'say which is the wall'],
   ['h.txt', '..\n.?', 'line 2, cell 2: unknown mark'],

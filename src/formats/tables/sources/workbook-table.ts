@@ -9,9 +9,12 @@ import { parseSheets, type Sheet } from './workbook.js';
 type SheetTable = Sheet & { readonly header: Header; readonly start: number };
 
 /** From the one sheet that has the header. */
-export function readWorkbookTable(bytes: Uint8Array, specification: TableSpecification): TableRow[] {
+export async function readWorkbookTable(
+  bytes: Uint8Array,
+  specification: TableSpecification,
+): Promise<TableRow[]> {
   const search = new HeaderSearch(specification);
-  const headed = parseSheets(bytes).flatMap((sheet) => {
+  const headed = (await parseSheets(bytes)).flatMap((sheet) => {
     // Columns to the right of the last header count too.
     const length = sheet.rows.reduce((most, cells) => Math.max(most, cells.findLastIndex(textOf) + 1), 0);
     let above: string[] = [];
@@ -51,12 +54,12 @@ function refuseHiddenRows({ rows, hiddenRows, start }: SheetTable): void {
 function refuseSharedAmounts({ rows, merges, header, start }: SheetTable, summed: readonly string[]): void {
   for (const { index, field = '', header: title } of header.columns.values()) {
     if (!summed.includes(field)) continue;
-    for (const { s: first, e: last } of merges) {
-      if (first.r < start || first.r === last.r || index < first.c || index > last.c) continue;
-      const amount = textOf(rows[first.r]?.[index]);
+    for (const { startRow, startCol, endRow, endCol } of merges) {
+      if (startRow < start || startRow === endRow || index < startCol || index > endCol) continue;
+      const amount = textOf(rows[startRow]?.[index]);
       if (/[1-9]/.test(amount))
         throw inputError(
-          `rows ${first.r + 1} to ${last.r + 1} share one merged cell under ${show(title)}, so ${show(amount)} could be for each or for all; unmerge it and give each row its own ${field}`,
+          `rows ${startRow + 1} to ${endRow + 1} share one merged cell under ${show(title)}, so ${show(amount)} could be for each or for all; unmerge it and give each row its own ${field}`,
         );
     }
   }
