@@ -14,13 +14,13 @@ export function findProgram(name) {
 export const CHROMIUM = process.env.CHROMIUM_PATH ?? findProgram('chromium');
 
 /** Returns a function that opens a page in one shared browser, and collects the page's errors. */
-export function browserPages() {
+export function browserPages({ closesAfterTest = true } = {}) {
   let launching = null;
   afterAll(async () => (await launching)?.close());
   return async (url, options) => {
     launching ??= chromium.launch({ executablePath: CHROMIUM, args: ['--disable-gpu', '--disable-quic'] });
     const page = await (await launching).newPage(options);
-    onTestFinished(() => page.close());
+    if (closesAfterTest) onTestFinished(() => page.close());
     const errors = [];
     page.on('pageerror', (error) => errors.push(error.message));
     page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));

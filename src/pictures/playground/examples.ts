@@ -4,11 +4,14 @@ import { Random } from '../../core/random.js';
 import { parseMap } from '../../formats/browser.js';
 import { generate } from '../../generators/generate.js';
 import { sheetOf } from '../map-sheets.js';
+import { spacedOut } from './scenes/scatter.js';
 import type { Work } from './work/work.js';
 
 export type Example = Pick<Work, 'map'> & Partial<Work>;
 
 const TOWN_STOPS = 18;
+/** As a share of the sheet's width: a marker's width on a phone. */
+const TOWN_GAP = 0.065;
 
 export function hills(): Example {
   return { map: generate('terrain', { size: [120, 84], seed: 4 }) };
@@ -46,9 +49,10 @@ export async function harbour(): Promise<Example> {
   const map = graph({ ...streets.toJSON(), credit: undefined });
   const [sheet, random] = [sheetOf(map), new Random(1)];
   const inside = (side: number): number => side * (0.08 + 0.84 * random.fraction());
-  const [depot, ...stops] = Array.from({ length: 1 + TOWN_STOPS }, () =>
+  const candidates = Array.from({ length: 10 * TOWN_STOPS }, () =>
     sheet.placeAt([inside(sheet.width), inside(sheet.height)]),
   );
+  const [depot, ...stops] = spacedOut(sheet, candidates, [], 1 + TOWN_STOPS, TOWN_GAP * sheet.width);
   return { map, places: { depot, stops }, settings: { 'Stops each': 7 } };
 }
 

@@ -1,10 +1,11 @@
 import { mapFrom } from '../../formats/maps/any-map.js';
 import { SCENE_NAMES } from './catalog.js';
-import { addFileControls, showMapSources } from './map-panel.js';
+import { addFileControls } from './file-panel.js';
+import { showMapSources } from './map-panel.js';
 import { byId, create } from './view/controls.js';
 import { followKeys } from './view/keyboard.js';
 import { followPointers } from './view/pointers.js';
-import { showHint } from './view/readouts.js';
+import { say, showHint } from './view/readouts.js';
 import { Viewport } from './view/viewport.js';
 import type { Direction } from './work/history.js';
 import { TabStorage } from './work/storage.js';
@@ -39,18 +40,26 @@ byId('zoom-in').onclick = (): void => viewport.zoom(ZOOM_STEP);
 byId('zoom-out').onclick = (): void => viewport.zoom(1 / ZOOM_STEP);
 byId('fit').onclick = (): void => viewport.fit();
 addFileControls(bench);
-followPointers(viewport, () => go('undo'));
+followPointers(viewport);
 followKeys(viewport, (from, arrow) => bench.shown?.stage.step(from, arrow) ?? from);
 
 addEventListener('keydown', (event) => {
-  const isTyping = event.target instanceof HTMLInputElement && event.target.type === 'text';
-  if (isTyping || !(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== 'z') return;
+  // Neither key may act behind the form, or in the middle of a drag.
+  if (document.querySelector('dialog[open], canvas:active')) return;
+  if (event.key === 'Escape') viewport.canvas.focus();
+  if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== 'z') return;
   event.preventDefault();
   go(event.shiftKey ? 'redo' : 'undo');
 });
 // A phone may drop a hidden tab without any other event.
 document.addEventListener('visibilitychange', () => document.hidden && bench.keep());
-addEventListener('beforeunload', (event) => bench.keep() || event.preventDefault());
+addEventListener('beforeunload', (event) => {
+  const { unsaved } = bench;
+  if (!bench.keep() || unsaved.length > 0) event.preventDefault();
+  // The browser's own question cannot say what would be lost.
+  if (unsaved.length > 0)
+    say(`Your changes in ${unsaved.join(' and ')} are not saved. Use "Save scene" to keep them.`);
+});
 
 function animate(then: number): void {
   requestAnimationFrame((now) => {

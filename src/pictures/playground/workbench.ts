@@ -69,16 +69,33 @@ export class Workbench {
   /** In the `preferred` scene if that takes the map, as a step that can be undone. Settings that it lacks stay. */
   async adopt(example: Example, preferred: string = this.name): Promise<void> {
     const name = sceneFor(example.map, preferred);
-    const work = workOn({ settings: (await this.workOf(name)).settings, ...example });
+    // A new map starts with the scene's first tool, since it has no start or goal yet.
+    const { Tool: _, ...settings } = (await this.workOf(name)).settings;
+    const work = workOn({ settings, ...example });
     await this.show(name, work.map, (history) => history.replace(work));
     this.viewport.fit();
     revealMap();
   }
 
   async go(direction: Direction): Promise<void> {
-    const work = (await this.historyOf(this.name)).peek(direction);
-    if (work) await this.show(this.name, work.map, (history) => history.go(direction));
-    else say(`There is nothing to ${direction} in this scene.`);
+    const history = await this.historyOf(this.name);
+    const step = history.peek(direction);
+    if (!step) return say(`There is nothing to ${direction} in this scene.`);
+    if (step.changesMap) return this.show(this.name, step.work.map, () => history.go(direction));
+    // The scene runs on, so that agents and robots stay where they are.
+    this.collect();
+    history.go(direction);
+    this.shown?.stage.restore(history.present);
+    this.shown?.scene.refresh?.();
+  }
+
+  /** The scenes whose changes are in no file. */
+  get unsaved(): string[] {
+    return SCENE_NAMES.filter((name) => this.histories.get(name)?.isUnsaved ?? this.storage.isUnsaved(name));
+  }
+
+  markSaved(): void {
+    this.histories.get(this.name)?.markSaved();
   }
 
   /** Stores all the work for a reload. False if some of it did not fit. */
@@ -87,6 +104,7 @@ export class Workbench {
     return this.storage.write(
       this.name,
       Array.from(this.histories, ([name, { present }]): [string, Work] => [name, present]),
+      this.unsaved,
     );
   }
 
@@ -100,7 +118,9 @@ export class Workbench {
     const { takes, example } = SCENES[name];
     const firstWork = async (): Promise<Work> =>
       workOn(served && takes.includes(served.kind) ? { map: served } : await example());
-    const history = histories.get(name) ?? new History(this.storage.read(name) ?? (await firstWork()));
+    const history =
+      histories.get(name) ??
+      new History(this.storage.read(name) ?? (await firstWork()), this.storage.isUnsaved(name));
     histories.set(name, history);
     return history;
   }

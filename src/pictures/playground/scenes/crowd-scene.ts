@@ -5,7 +5,7 @@ import { PALETTE } from '../../svg.js';
 import type { DrawnRoute } from '../../types.js';
 import { figure, say, showFigures } from '../view/readouts.js';
 import { Ends } from './ends.js';
-import { gridTools } from './grid-tools.js';
+import { gridTools, type Tools } from './grid-tools.js';
 import type { Scene, Stage } from './stage.js';
 import { canStand, randomRoom, type Unit, unitsOf } from './units.js';
 
@@ -38,7 +38,7 @@ export function crowdScene(stage: Stage): Scene {
     wayOut = trip && (await stage.planner.route({ ...trip, profile: units[0].name }));
     if (openCells === 0)
       say('The whole map is wall, so there is no room for agents. Erase some of it, or undo.');
-    else say((wayOut && ends.refusalOf(wayOut)) ?? 'Draw walls, and watch the agents find their way round.');
+    else say((wayOut && ends.refusalOf(wayOut)) ?? tools.prompt());
   });
 
   function send(id: number): void {
@@ -93,13 +93,14 @@ export function crowdScene(stage: Stage): Scene {
 
   const ends: Ends = new Ends(stage, plan, 'exit');
   const count = stage.panel.slider('Agents', [10, 5000, 10], 1000);
-  const tools = gridTools(stage, ends, { value: units[0].name }, plan, true);
+  const tools: Tools = gridTools(stage, ends, { value: units[0].name }, plan, true);
   stage.setLegend(units.map(({ name, colour }) => ({ label: name ?? 'agent', colour })));
   plan();
 
   return {
     ...tools,
-    hint: 'Each agent goes to a goal of its own, over the ground that its kind can cross. Try the building tool: it refuses to cut the start (S) off from the exit (E).',
+    hint: 'Each agent goes to a goal of its own, over the ground that its kind can cross. Draw walls, and watch them find their way round. Try the building tool: it refuses to cut the start (S) off from the exit (E).',
+    refresh: plan,
     controls: [...tools.controls, count],
     frame(seconds) {
       const began = performance.now();

@@ -1,5 +1,5 @@
 import type { SheetPoint } from '../../sheet.js';
-import { PALETTE } from '../../svg.js';
+import { INK, PALETTE } from '../../svg.js';
 import type { DrawnRoute } from '../../types.js';
 import type { Pen } from '../view/pen.js';
 import type { Drag } from '../view/viewport.js';
@@ -60,11 +60,15 @@ export class Ends {
     const { stage } = this;
     const { from, to } = stage.places;
     const line = stage.lineOf(route);
-    // What is left to a goal that is out of reach, or between a street and an end beside it.
-    if (this.trip && line.length > 0)
-      pen.lines([[stage.pointOf(from), ...line, stage.pointOf(to)]], colour, 1);
+    const stopsShort = route?.status === 'partial';
+    // On a street map, an end may lie beside the street.
+    if (this.trip && line.length > 0 && stage.map.kind === 'graph') {
+      pen.dotted([[stage.pointOf(from), line[0]]], INK);
+      if (!stopsShort) pen.dotted([[line[line.length - 1], stage.pointOf(to)]], INK);
+    }
     pen.lines([line], '#fff', 6);
     pen.lines([line], colour, 3.5);
+    if (stopsShort && line.length > 0) pen.badge(line[line.length - 1], colour, '×');
     if (from !== undefined) pen.badge(stage.pointOf(from), PALETTE[0], 'S', true);
     if (to !== undefined) pen.badge(stage.pointOf(to), colour, this.goalName[0].toUpperCase(), true);
   }

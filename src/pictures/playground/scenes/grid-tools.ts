@@ -7,7 +7,17 @@ import type { Ends } from './ends.js';
 import type { Scene, Stage } from './stage.js';
 import type { Unit } from './units.js';
 
-export type Tools = Pick<Scene, 'controls' | 'grab' | 'click'>;
+const USES: Record<string, string> = {
+  wall: 'Drag to draw walls.',
+  terrain: 'Drag to paint slow ground.',
+  eraser: 'Drag to erase.',
+  building: 'Click to put up a building, or to pull one down.',
+};
+
+export interface Tools extends Pick<Scene, 'controls' | 'grab' | 'click'> {
+  /** What to do next with the tool in hand. */
+  prompt(): string;
+}
 
 /** The ends, brushes and buildings of a grid. With `buildsFirst`, the wall is the tool in hand at the start. */
 export function gridTools(
@@ -20,7 +30,11 @@ export function gridTools(
   const mapNow = (): GridMap => stage.map as GridMap;
   const brushes = brushesFor(mapNow());
   const [endsTool, builders] = [`start and ${ends.goalName}`, [...Object.keys(brushes), 'building']];
-  const tool = stage.panel.choice('Tool', buildsFirst ? [...builders, endsTool] : [endsTool, ...builders]);
+  const tool = stage.panel.choice(
+    'Tool',
+    buildsFirst ? [...builders, endsTool] : [endsTool, ...builders],
+    onEdit,
+  );
   const size = stage.panel.slider('Brush size', [1, 9], 3);
 
   const stroke = (start: SheetPoint): Drag =>
@@ -49,7 +63,12 @@ export function gridTools(
 
   return {
     controls: [tool, size],
-    grab: (point) => ends.grab(point) ?? (brushes[tool.value] && stroke(point)),
+    prompt() {
+      if (tool.value === endsTool) return ends.trip ? `Drag the start or the ${ends.goalName}.` : ends.prompt;
+      const use = USES[tool.value] ?? `Drag to ${tool.value}.`;
+      return ends.trip ? use : `${use} For a route, set Tool to "${endsTool}".`;
+    },
+    grab: (point) => (tool.value === endsTool ? ends.grab(point) : brushes[tool.value] && stroke(point)),
     click(point) {
       if (tool.value === endsTool) ends.click(point);
       else if (tool.value === 'building') build(stage.sheet.placeAt(point));

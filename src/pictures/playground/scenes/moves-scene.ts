@@ -36,6 +36,7 @@ export function movesScene(stage: Stage): Scene {
     grab: (point) => mode.grab?.(point),
     click: (point) => mode.click?.(point),
     frame: (seconds) => mode.frame?.(seconds),
+    refresh: () => mode.refresh?.(),
     draw: (pen) => mode.draw(pen),
   };
 }

@@ -81,6 +81,7 @@ export function oneTripMode(stage: Stage, signal: AbortSignal): Scene {
   return {
     hint: 'Each agent moves or waits in each time step. Click one to see its path.',
     controls: [count, goals, ...unit.controls, speed, buttons({ Replay: () => (time = 0) })],
+    refresh: solve,
     click(point) {
       const gaps = (solution?.paths ?? []).map((path) => gapBetween(pointNow(path), point));
       followed = gaps.indexOf(Math.min(...gaps));

@@ -77,6 +77,7 @@ export function planeScene(stage: Stage): Scene {
 
   return {
     hint: 'Click a start and a goal in the open. Drag either, or any obstacle.',
+    refresh: plan,
     controls: [margin, showsCorners, showsEdges],
     grab(point) {
       const start = stage.sheet.placeAt(point);

@@ -15,7 +15,11 @@ export function routeScene(stage: Stage): Scene {
   const plan = stage.whenIdle(async () => {
     const { settings, remarks } = search.settle();
     const { trip } = ends;
-    if (!trip) return say(ends.prompt);
+    if (!trip) {
+      route = undefined;
+      showFigures({});
+      return say(tools.prompt());
+    }
     const began = performance.now();
     route = await stage.planner.route({ ...trip, ...settings, profile: unit.value, trace: true });
     const exactness =
@@ -33,13 +37,19 @@ export function routeScene(stage: Stage): Scene {
   const search = searchControls(stage, plan);
   const tools: Tools = isGrid
     ? gridTools(stage, ends, unit, plan)
-    : { controls: [], grab: (point) => ends.grab(point), click: (point) => ends.click(point) };
+    : {
+        controls: [],
+        prompt: () => ends.prompt,
+        grab: (point) => ends.grab(point),
+        click: (point) => ends.click(point),
+      };
   stage.setLegend([{ label: 'searched', colour: SEARCHED }]);
   plan();
 
   return {
     ...tools,
-    hint: 'Click a start and a goal, then drag either. With Nearest, a goal out of reach gets a route that ends close by.',
+    refresh: plan,
+    hint: `${isGrid ? 'With the tool "start and goal", click' : 'Click'} a start and a goal, then drag either. With Nearest, a goal out of reach gets a route that ends close by.`,
     controls: [...tools.controls, ...unit.controls, ...search.controls],
     draw(pen) {
       pen.squares(

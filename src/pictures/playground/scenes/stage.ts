@@ -5,9 +5,10 @@ import { INK } from '../../svg.js';
 import type { DrawableMap, DrawnRoute } from '../../types.js';
 import { Panel } from '../view/controls.js';
 import { groundOf } from '../view/ground.js';
-import type { Pen } from '../view/pen.js';
+import { BADGE_RADIUS, type Pen } from '../view/pen.js';
 import { figure, type LegendEntry, say, showLegend } from '../view/readouts.js';
 import { gapBetween, type Handlers, type Viewport } from '../view/viewport.js';
+import { editsBetween } from '../work/edits-between.js';
 import type { History } from '../work/history.js';
 import type { Place, Places, Work } from '../work/work.js';
 
@@ -16,6 +17,8 @@ export interface Scene extends Handlers {
   readonly controls: readonly { node: HTMLElement }[];
   /** Called for each animation frame, with the seconds since the last. */
   frame?(seconds: number): void;
+  /** Called when Undo or Redo has changed the map or the places. */
+  refresh?(): void;
 }
 
 /** How near a marker a press takes hold of it. */
@@ -63,6 +66,18 @@ export class Stage {
 
   get work(): Work {
     return { map: this.map, places: this.places, settings: { ...this.panel.values } };
+  }
+
+  /** On the sheet, with a little room around it: at the present zoom, and with the whole map in view. */
+  get markerWidth(): { now: number; fitted: number } {
+    const pixels = 2 * (BADGE_RADIUS + 1);
+    return { now: pixels / this.viewport.scale, fitted: pixels / this.viewport.fittingScale() };
+  }
+
+  /** Goes to another version of the same map. */
+  restore({ map, places }: Work): void {
+    this.edit(editsBetween(this.map, map));
+    this.places = places;
   }
 
   /** Begins a step that Undo takes back. */

@@ -34,6 +34,7 @@ export function trafficMode(stage: Stage, signal: AbortSignal): Scene {
   let robots: Robots | undefined;
   let run = new AbortController();
   let isRoomless = false;
+  let shortfall = '';
 
   const start = stage.whenIdle(async () => {
     signal.throwIfAborted();
@@ -48,9 +49,16 @@ export function trafficMode(stage: Stage, signal: AbortSignal): Scene {
     isRoomless = places.length === 0;
     if (isRoomless) return say('There is no room for a robot to move. Erase some walls, or undo.');
     robots = await Robots.start(stage, places, profile, random, run.signal);
-    say(`Click a robot to stall it. Drag across an aisle to close it.${shortfallOf(wanted, cells.length)}`);
+    shortfall = shortfallOf(wanted, cells.length);
+    prompt();
     report();
   });
+
+  function prompt(): void {
+    const use =
+      tool.value === 'wall' ? 'Drag across an aisle to close it.' : 'Drag over walls to erase them.';
+    if (robots) say(`Click a robot to stall it. ${use}${shortfall}`);
+  }
 
   function report(): void {
     if (!robots) return;
@@ -81,7 +89,7 @@ export function trafficMode(stage: Stage, signal: AbortSignal): Scene {
     report();
   }
 
-  const tool = panel.choice('Tool', ['wall', 'eraser']);
+  const tool = panel.choice('Tool', ['wall', 'eraser'], prompt);
   const count = panel.slider('Robots', [1, 500], 60, start);
   const unit = unitChoice(stage, start);
   const speed = panel.slider('Steps a second', [0, 30], 6);
@@ -90,10 +98,14 @@ export function trafficMode(stage: Stage, signal: AbortSignal): Scene {
   start();
 
   return {
-    hint: 'Each robot gets a new goal when it arrives. Click one to stall it, and again to release it. Drag across an aisle to close it, and click a wall to open it.',
+    hint: 'Each robot gets a new goal when it arrives. Click one to stall it, and again to release it. Draw a wall across an aisle to close it, and click a wall to open it.',
     controls: [tool, count, ...unit.controls, speed, buttons({ 'Release all': releaseAll, Restart: start })],
     grab: (point) => startStroke(stage, brushes[tool.value], 1, point, onEdit),
     click,
+    refresh() {
+      onEdit();
+      prompt();
+    },
     frame(seconds) {
       if (!robots) return;
       const { steps } = robots;
@@ -115,10 +127,10 @@ export function trafficMode(stage: Stage, signal: AbortSignal): Scene {
       );
       for (const id of [...stalled, ...unreachable])
         pen.disc(poses[id].point, `${colours[id]}55`, radius * pen.scale + HALO_PIXELS);
-      pen.lines(
-        unreachable.map((id) => [poses[id].point, goals[id] ?? poses[id].point]),
+      pen.squares(
+        unreachable.map((id) => goals[id]).filter((goal) => goal !== undefined),
         COLOURS['cut off'],
-        1,
+        0.5,
       );
       for (const [id, pose] of poses.entries()) drawRobot(pen, pose, colours[id], radius);
     },

@@ -1,4 +1,4 @@
-import type { GraphMap, GridMap } from '../../../browser.js';
+import type { GridMap } from '../../../browser.js';
 import type { Random } from '../../../core/random.js';
 import { figure } from '../view/readouts.js';
 import type { Place } from '../work/work.js';
@@ -8,7 +8,6 @@ const SAMPLED_CELLS = 50;
 /** In cells: just under half of how near two agents can come between time steps. */
 const RADII = { straight: 0.35, slanted: 0.22 };
 const MOST_TRIES = 40;
-const DEPOT_CANDIDATES = 7;
 
 /** A profile's name, or nothing on a map that has none. */
 export type Unit = string | undefined;
@@ -54,39 +53,6 @@ export function randomRoom(stage: Stage, random: Random, profile: Unit): number[
     if (canStand(stage, cell, profile)) return cell;
     if (tries === MOST_TRIES) return nearestRoom(stage, cell, profile);
   }
-}
-
-/** Most of a street map's sheet may be far from any street, so places are drawn from its nodes. */
-function randomNode(stage: Stage, random: Random): Place | undefined {
-  const { list } = (stage.map as GraphMap).columns.nodeIds;
-  if (list.length === 0) return undefined;
-  const node = list[Math.floor(random.fraction() * list.length)];
-  return stage.hasPositions ? stage.placeAt(stage.pointOf(node)) : node;
-}
-
-/** Stops that a round from the depot can serve, as far as such can be found, and a depot if there is none yet. */
-export function randomStops(
-  stage: Stage,
-  random: Random,
-  count: number,
-  profile: Unit,
-): { depot: Place | undefined; stops: Place[] } {
-  const { map, planner, places } = stage;
-  const draw = (length: number): Place[] =>
-    Array.from({ length }, () =>
-      map.kind === 'grid' ? randomRoom(stage, random, profile) : randomNode(stage, random),
-    ).filter((place) => place !== undefined);
-  const servedFrom = (depot: Place, stops: Place[]): Place[] =>
-    stops.filter(
-      (stop) => planner.connected(depot, stop, { profile }) && planner.connected(stop, depot, { profile }),
-    );
-  const candidates = places.depot === undefined ? draw(DEPOT_CANDIDATES) : [places.depot];
-  const reaches = candidates.map((candidate) => servedFrom(candidate, candidates).length);
-  const depot = candidates[reaches.indexOf(Math.max(...reaches))];
-  const stops: Place[] = [];
-  for (let tries = 0; tries < MOST_TRIES && stops.length < count; tries++)
-    stops.push(...servedFrom(depot, draw(count - stops.length)));
-  return { depot, stops: [...stops, ...draw(count - stops.length)] };
 }
 
 /** The cells of the largest open area that a sample falls in. */

@@ -36,8 +36,8 @@ export function followKeys(
 
   canvas.addEventListener('keydown', (event) => {
     const { key, code } = event;
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (!ARROWS[key]) drag = undefined;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (ARROWS[key]) moveCursor(ARROWS[key], event.shiftKey);
     else if (PANS[code]) pan(PANS[code]);
     else if (['+', '=', '-'].includes(key))
@@ -46,6 +46,10 @@ export function followKeys(
     else if (key === 'Enter' || key === ' ') viewport.handlers.click?.(cursorNow());
     else return;
     event.preventDefault();
+    viewport.redraw();
+  });
+  canvas.addEventListener('focus', () => {
+    if (canvas.matches(':focus-visible')) viewport.cursor = cursorNow();
     viewport.redraw();
   });
   canvas.addEventListener('blur', () => {

@@ -1,6 +1,8 @@
 import type { Patch, SheetPoint } from '../../sheet.js';
 import { INK } from '../../svg.js';
 
+export const BADGE_RADIUS = 10;
+
 /** Draws on a canvas in a sheet's units. Widths and radii are in CSS pixels, whatever the zoom. */
 export class Pen {
   /** CSS pixels to a unit of the sheet. */
@@ -31,6 +33,13 @@ export class Pen {
     context.stroke();
   }
 
+  /** For lines that join two things, and are no way between them. */
+  dotted(lines: Iterable<readonly SheetPoint[]>, colour: string): void {
+    this.context.setLineDash([0, 5 / this.scale]);
+    this.lines(lines, colour, 2);
+    this.context.setLineDash([]);
+  }
+
   /** `side` is in the sheet's units. */
   squares(points: Iterable<SheetPoint>, colour: string, side: number): void {
     this.context.fillStyle = colour;
@@ -47,8 +56,8 @@ export class Pen {
 
   /** A ring with a short label in it. */
   badge(point: SheetPoint, colour: string, label: string, isSolid = false): void {
-    this.disc(point, colour, 10);
-    if (!isSolid) this.disc(point, '#fff', 8);
+    this.disc(point, colour, BADGE_RADIUS);
+    if (!isSolid) this.disc(point, '#fff', BADGE_RADIUS - 2);
     this.text(point, label, isSolid ? '#fff' : INK);
   }
 

@@ -117,7 +117,7 @@ export class Viewport {
     if (this.cursor) pen.badge(this.cursor, '#b00020', '+');
   }
 
-  private fittingScale(): number {
+  fittingScale(): number {
     return Math.max(
       1e-6,
       Math.min(...this.middle.map((half, axis) => (2 * (half - BORDER_PIXELS)) / this.size[axis])),

@@ -58,11 +58,16 @@ async function openFile(file: File, others: readonly File[], options: ReadMapOpt
   }
 }
 
+/** Those that may be the map itself. */
+export function mainFiles(files: readonly File[]): readonly File[] {
+  const mains = files.filter(({ name }) => !COMPANIONS.includes(endingOf(name)));
+  return mains.length > 0 ? mains : files;
+}
+
 /** The first of the files that is a map or a saved scene. The others are there for it to refer to. */
 export async function openFiles(files: readonly File[], options: ReadMapOptions): Promise<Opened> {
-  const mains = files.filter(({ name }) => !COMPANIONS.includes(endingOf(name)));
   const errors: unknown[] = [];
-  for (const file of mains.length > 0 ? mains : files) {
+  for (const file of mainFiles(files)) {
     try {
       return await openFile(file, files, options);
     } catch (error) {

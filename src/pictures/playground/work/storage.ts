@@ -21,13 +21,18 @@ export class TabStorage {
     return text === null ? undefined : workFrom(JSON.parse(text), this.served);
   }
 
+  isUnsaved(scene: string): boolean {
+    return sessionStorage.getItem(`${this.prefix} unsaved`)?.split(',').includes(scene) ?? false;
+  }
+
   /** False if some of it did not fit. */
-  write(shown: string, works: Iterable<[scene: string, work: Work]>): boolean {
+  write(shown: string, works: Iterable<[scene: string, work: Work]>, unsaved: readonly string[]): boolean {
     const results = Array.from(works, ([scene, work]) =>
       this.put(`${this.prefix} ${scene}`, () =>
         JSON.stringify({ ...work, map: work.map === this.served ? undefined : work.map }),
       ),
     );
+    results.push(this.put(`${this.prefix} unsaved`, () => unsaved.join()));
     return this.put(this.prefix, () => shown) && results.every(Boolean);
   }
 
