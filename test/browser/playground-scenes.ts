@@ -138,7 +138,7 @@ describe.skipIf(!CHROMIUM)("the playground's scenes", () => {
   });
 
   test('Tours scatters stops that can be served, on streets that fill little of the sheet', async () => {
-    const nodes = times(41, (id) => ({ id, at: id < 40 ? [id / 1000, (id % 2) / 1000] : [0.5, 0.5] }));
+    const nodes = times(41, (id) => ({ id, at: id < 40 ? [id / 300, (id % 2) / 300] : [0.5, 0.5] }));
     const edges = times(39, (from) => ({ from, to: from + 1 }));
     const streets = { kind: 'graph', geographic: true, costUnit: 'metres', nodes, edges };
     const { canvas, drawn, keys, view, press, expectText, expectMessage } = await play(streets, 'Tours', {
@@ -156,7 +156,7 @@ describe.skipIf(!CHROMIUM)("the playground's scenes", () => {
     await expectMessage().toMatch(/^At this zoom, only \d more would fit .* This is the best plan/);
     await expectRoomBetween();
     await canvas.focus();
-    await keys(...times(14, () => '+'), 'w');
+    await keys(...times(10, () => '+'));
     await press('Clear');
     await press('Scatter 20 stops');
     await expectMessage().toMatch(/^This is the best plan/);

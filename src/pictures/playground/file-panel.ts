@@ -1,7 +1,7 @@
 import { messageOf } from '../../core/errors.js';
 import { byId, create } from './view/controls.js';
 import { ReadingForm } from './view/reading-form.js';
-import { revealMap } from './view/readouts.js';
+import { revealMap, say } from './view/readouts.js';
 import { advisesFlag, withoutFlags } from './work/advice.js';
 import { mainFiles, openFiles, saveMap, saveScene } from './work/files.js';
 import type { Workbench } from './workbench.js';
@@ -64,6 +64,7 @@ export function addFileControls(bench: Workbench): void {
     bench.attempt(async () => {
       saveScene(bench.name, await bench.workOf(bench.name));
       bench.markSaved();
+      say('The scene is in your downloads. Open brings it back.');
     });
   byId('save-map').onclick = (): void =>
     bench.attempt(async () => {
@@ -73,5 +74,6 @@ export function addFileControls(bench: Workbench): void {
         .flat()
         .some((place) => place !== undefined);
       if (!hasPlaces) bench.markSaved();
+      say(`The map is in your downloads${hasPlaces ? ', without its markers' : ''}.`);
     });
 }
