@@ -24,7 +24,7 @@ export function gridTools(
   stage: Stage,
   ends: Ends,
   unit: { readonly value: Unit },
-  onEdit: () => void,
+  onEdit: () => Promise<void>,
   buildsFirst = false,
 ): Tools {
   const mapNow = (): GridMap => stage.map as GridMap;
@@ -53,7 +53,8 @@ export function gridTools(
     const standing = thingsIn(mapNow(), [cell]).at(-1);
     if (!area) return;
     if (standing === undefined && wouldSeal(area)) {
-      say(`Refused: this building would seal the ${ends.goalName}.`);
+      // A search that is under way would overwrite the message.
+      void onEdit().then(() => say(`Refused: this building would seal the ${ends.goalName}.`));
       return;
     }
     stage.remember();

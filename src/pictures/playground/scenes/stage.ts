@@ -167,8 +167,12 @@ export class Stage {
     this.show(map);
   }
 
-  /** Returns what runs `work` again, once at a time and with the latest input, and shows its errors. */
-  whenIdle(work: () => Promise<void>): () => void {
+  /**
+   * Returns what runs `work` again, once at a time and with the latest input, and shows its errors.
+   * Its promise resolves when no run is left.
+   */
+  whenIdle(work: () => Promise<void>): () => Promise<void> {
+    let running = Promise.resolve();
     let state: 'idle' | 'busy' | 'outdated' = 'idle';
     const run = async (): Promise<void> => {
       state = 'busy';
@@ -180,10 +184,11 @@ export class Stage {
       state = 'idle';
     };
     return () => {
-      if (this.isClosed) return;
-      if (state === 'idle') void run();
+      if (this.isClosed) return running;
+      if (state === 'idle') running = run();
       else state = 'outdated';
       this.redraw();
+      return running;
     };
   }
 
