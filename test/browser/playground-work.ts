@@ -102,9 +102,11 @@ describe.skipIf(!CHROMIUM)("the playground's work", () => {
     };
     const { drag, click, field, press, saved, expectText, expectFigure } = await play(map, 'Route', {
       places: { from: [0, 0] },
-      settings: { Tool: 'eraser', 'Brush size': 1 },
+      settings: { Tool: 'terrain', 'Brush size': 1 },
     });
     const before = await saved();
+    await click([1.5, 1.5]);
+    await field('Tool').selectOption('eraser');
     await drag([1.5, 1.5], [4.5, 1.5]);
     await field('Tool').selectOption('start and goal');
     await click([5.5, 0.5]);
@@ -115,9 +117,9 @@ describe.skipIf(!CHROMIUM)("the playground's work", () => {
     await press('Undo');
     await expectText('#figures').toBe('');
     await press('Undo');
+    await press('Undo');
     expect(await saved('scene')).toEqual({ ...after, map: before, places: { from: [0, 0], stops: [] } });
-    await press('Redo');
-    await press('Redo');
+    for (let step = 0; step < 3; step++) await press('Redo');
     expect(await saved('scene')).toEqual(after);
 
     await play(FIELD, 'Plane');

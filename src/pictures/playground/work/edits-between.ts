@@ -23,8 +23,8 @@ function groundEdits(present: GridMap, wanted: GridMap): GridEdit[] {
     const isRepainted = cost !== (before.costs?.[index] ?? 1) || tag !== (before.tags?.[index] ?? 0);
     if (walls[index] === before.walls[index] && !isRepainted) continue;
     const cell = [placement.firstX + (index % width), placement.firstY + Math.floor(index / width)];
-    if (walls[index]) edits.push({ block: cell });
-    else edits.push({ open: cell }, { paint: cell, cost, tag: rules.tags.names[tag] });
+    if (isRepainted) edits.push({ paint: cell, cost, tag: rules.tags.names[tag] });
+    edits.push(walls[index] ? { block: cell } : { open: cell });
   }
   return edits;
 }
