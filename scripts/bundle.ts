@@ -1,17 +1,19 @@
-// Makes what browsers need from tsc's output: the engine as text, `wayfleet/worker`, and the files for script tags.
-// It also writes the stamp that saved indexes carry.
+// Makes what browsers need from tsc's output: the engines as text, `wayfleet/worker`, the files for script tags
+// and the playground. It also writes the stamp that saved indexes carry.
 import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { build, type OutputChunk, type Plugin } from 'rolldown';
+import * as vite from 'vite';
+import { dropUnusedDeclarations } from './declarations.js';
 import { partOf } from './part.js';
 
 const PARTS = 'dist/workers/parts';
 const nameOf = (file: string): string => basename(file, '.js');
 
-async function script(input: string, name?: string): Promise<string> {
+async function script(input: string, name?: string, plugins: Plugin[] = []): Promise<string> {
   const output = { format: 'iife', name, minify: true, codeSplitting: false, strict: true } as const;
-  return (await build({ input, platform: 'browser', write: false, output })).output[0].code;
+  return (await build({ input, platform: 'browser', plugins, write: false, output })).output[0].code;
 }
 
 /** Small files compress badly, so what every grid game loads is put in two: the grid's own code, and the rest. */
@@ -91,14 +93,64 @@ function stampIndexes(): void {
   );
 }
 
+/** In one file there is nothing to load later, and the wrappers that would put off each module take room. */
+const loadAtOnce: Plugin = {
+  name: 'load-at-once',
+  transform(code) {
+    const imports: string[] = [];
+    const body = code.replaceAll(/\bimport\(('[^']+')\)/g, (_, path) => {
+      const name = `loadedAtOnce${imports.length}`;
+      imports.push(`import * as ${name} from ${path};`);
+      return `Promise.resolve(${name})`;
+    });
+    return imports.join('') + body;
+  },
+};
+
+async function embedGridEngine(): Promise<void> {
+  const text = JSON.stringify(await script('dist/workers/grid.js', undefined, [loadAtOnce]));
+  writeFileSync('dist/src/pool/hosts/grid-script.js', `export const GRID_SCRIPT = ${text};\n`);
+}
+
+/** The playground is built with the modules for pages without a bundler, so that they share their files. */
+async function buildModules(): Promise<void> {
+  const root = resolve('src/pictures/playground');
+  await vite.build({
+    root,
+    base: './',
+    configFile: false,
+    logLevel: 'warn',
+    build: {
+      outDir: resolve('dist/browser'),
+      emptyOutDir: false,
+      target: 'esnext',
+      modulePreload: false,
+      reportCompressedSize: false,
+      rolldownOptions: {
+        input: {
+          wayfleet: resolve('dist/src/browser.js'),
+          formats: resolve('dist/src/formats-browser.js'),
+          playground: `${root}/index.html`,
+        },
+        preserveEntrySignatures: 'exports-only',
+        checks: { ineffectiveDynamicImport: false },
+        // So the playground's copy of the worker is `wayfleet/worker` itself.
+        output: {
+          entryFileNames: '[name].js',
+          chunkFileNames: '[name]-[hash].js',
+          assetFileNames: '[name][extname]',
+        },
+      },
+    },
+  });
+}
+
 stampIndexes();
 for (const folder of [PARTS, 'dist/browser']) rmSync(folder, { recursive: true, force: true });
 await embedEngine();
-await build({
-  input: { wayfleet: 'dist/src/browser.js', formats: 'dist/src/formats-browser.js' },
-  platform: 'browser',
-  checks: { ineffectiveDynamicImport: false },
-  output: { dir: 'dist/browser', minify: true },
-});
+await embedGridEngine();
+mkdirSync('dist/browser');
 writeFileSync('dist/browser/worker.js', await script('dist/workers/browser.js'));
 writeFileSync('dist/browser/wayfleet.global.js', await script('dist/src/browser.js', 'wayfleet'));
+await buildModules();
+dropUnusedDeclarations();

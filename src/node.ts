@@ -1,16 +1,9 @@
 import { type Entry, entryFor } from './planner/entry.js';
-import { nodeHost } from './pool/hosts/node.js';
+import { nodePlatform } from './planner/node-platform.js';
 
 export * from './api.js';
 
-const entry = entryFor({
-  ...nodeHost,
-  async loadEngine() {
-    const { createCatalog, inlineHost } = await import('./planner/engine.js');
-    // Nothing is downloaded here, so `routeSync` need never go without an index.
-    return { inlineHost, createCatalog: (resources) => createCatalog(resources, 'preload') };
-  },
-});
+const entry = entryFor(nodePlatform);
 /** A planner for a map, or for tours without one. It answers at once and builds its indexes in the background. */
 export const createPlanner: Entry['createPlanner'] = entry.createPlanner;
 /** Threads for several planners to share, through their `pool` option. */

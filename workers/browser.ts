@@ -1,5 +1,5 @@
 // `wayfleet/worker`: the build makes one script of this, with the whole engine in it.
 import * as engine from '../src/planner/engine.js';
-import { serveWith } from './serve.js';
+import { offer } from './whole-script.js';
 
-serveWith(async () => engine);
+offer(engine);

@@ -18,11 +18,14 @@ function holdLock(): Promise<string | undefined> {
   });
 }
 
-export function serveWith(loadEngine: (fetchPart: FetchPart) => Promise<typeof engine>): void {
+export function serveWith(loadEngine: (fetchPart?: FetchPart) => Promise<typeof engine>): void {
   expose({
     async serve(port, fetchPart) {
-      const { createLoop } = await loadEngine(fetchPart);
-      const loop = createLoop({ report: (report, buffers) => port.postMessage(report, buffers), defer });
+      const { createCatalog, WorkerLoop } = await loadEngine(fetchPart);
+      const loop = new WorkerLoop(
+        { report: (report, buffers) => port.postMessage(report, buffers), defer },
+        (resources) => createCatalog(resources, 'wait'),
+      );
       port.onmessage = ({ data }): void => loop.receive(data);
       return holdLock();
     },

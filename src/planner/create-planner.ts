@@ -6,8 +6,8 @@ import type { MapTypes, PlannerMap } from '../maps/types.js';
 import type { Platform } from '../pool/protocol.js';
 import { MemoryLedger } from './indexes/memory-ledger.js';
 import { MemoryPlan } from './indexes/memory-plan.js';
-import { Planner } from './planner.js';
 import { hostFor, Pool, type PoolOptions, workerCount } from './pool.js';
+import type { PlannerParts } from './route-planner.js';
 import { SyncRoutes } from './routes/sync-routes.js';
 import { Session } from './session.js';
 import { MapFamily } from './versions/map-family.js';
@@ -58,11 +58,11 @@ function readOptions(options: unknown, host: Platform): Rules {
 }
 
 /** @internal */
-export async function createPlannerOn<Types extends MapTypes>(
+export async function openPlanner<Types extends MapTypes>(
   host: Platform,
   map: PlannerMap<Types> | null,
   options: PlannerOptions,
-): Promise<Planner<Types>> {
+): Promise<PlannerParts<Types>> {
   const rules = checking('invalid-option', 'createPlanner', () => readOptions(options, host));
   if (map !== null && !(isObject(map) && typeof map.open === 'function')) {
     const message = `createPlanner: expected a map from grid(), graph() or plane(), or null, got ${show(map)}`;
@@ -102,5 +102,5 @@ export async function createPlannerOn<Types extends MapTypes>(
     );
     session.store.indexes.request(DEFAULT_SETTINGS, 'presumed');
   }
-  return new Planner(session, pool, !rules.pool, syncRoutes);
+  return { session, pool, ownsPool: !rules.pool, syncRoutes };
 }

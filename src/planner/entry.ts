@@ -1,7 +1,7 @@
 import type { MapTypes, NoMapTypes, PlannerMap, TypesOf } from '../maps/types.js';
 import type { Platform } from '../pool/protocol.js';
-import { createPlannerOn, type PlannerOptions } from './create-planner.js';
-import type { Planner } from './planner.js';
+import { openPlanner, type PlannerOptions } from './create-planner.js';
+import { Planner } from './planner.js';
 import { Pool, type PoolOptions } from './pool.js';
 
 export interface Entry {
@@ -24,8 +24,10 @@ export interface Entry {
 /** @internal */
 export function entryFor(host: Platform): Entry {
   return {
-    createPlanner: <Types extends MapTypes>(map: PlannerMap<Types> | null, options: PlannerOptions = {}) =>
-      createPlannerOn(host, map, options),
+    createPlanner: async <Types extends MapTypes>(
+      map: PlannerMap<Types> | null,
+      options: PlannerOptions = {},
+    ) => new Planner(await openPlanner(host, map, options)),
     createPool: (options = {}) => new Pool(host, options),
   };
 }

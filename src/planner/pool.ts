@@ -7,8 +7,11 @@ import { Scheduler } from '../pool/scheduler.js';
 export interface PoolOptions {
   /** By default the cores less one, from 1 to 8. With 0, the work is done in short slices on the calling thread. */
   workers?: number | undefined;
-  /** The address of a copy of `wayfleet/worker`, for pages that forbid the default way of starting one. */
-  workerUrl?: string | URL | undefined;
+  /**
+   * The address of a copy of `wayfleet/worker`, for pages that forbid the default way of starting one. It is text, a
+   * `URL`, or a `TrustedScriptURL` where the page requires Trusted Types.
+   */
+  workerUrl?: string | URL | object | undefined;
 }
 
 const MOST_DEFAULT_WORKERS = 8;
@@ -20,11 +23,18 @@ export function workerCount(workers: unknown, host: Platform): number {
   return checkWhole(workers ?? usual, 'workers', 0, MOST_WORKERS);
 }
 
+/** TypeScript has no type for a `TrustedScriptURL`, which serves wherever a `URL` does. */
+function isAddress(value: unknown): value is string | URL {
+  if (typeof value === 'string') return value !== '';
+  const { trustedTypes } = globalThis as { trustedTypes?: { isScriptURL(value: unknown): boolean } };
+  return value instanceof URL || trustedTypes?.isScriptURL(value) === true;
+}
+
 /** @internal */
 export function hostFor(workerUrl: unknown, host: Platform): Platform {
   if (workerUrl === undefined) return host;
-  if (!(workerUrl instanceof URL || (typeof workerUrl === 'string' && workerUrl !== '')))
-    throw expected('workerUrl', 'an address, as text or a URL', workerUrl);
+  if (!isAddress(workerUrl))
+    throw expected('workerUrl', 'an address, as text, a URL or a TrustedScriptURL', workerUrl);
   return host.withWorkerUrl?.(workerUrl) ?? host;
 }
 

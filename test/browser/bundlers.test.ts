@@ -1,13 +1,16 @@
 import { copyFileSync, readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { gzipSync } from 'node:zlib';
 import * as esbuild from 'esbuild';
 import * as vite from 'vite';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { browserPages, CHROMIUM } from '../support/browser.js';
+import { ENTRIES, reachedFrom } from '../support/declarations.js';
 import { runNode } from '../support/harness.js';
 import {
   checkGame,
   expectGame,
+  expectGridGame,
   HEADERS,
   packedProject,
   play,
@@ -41,6 +44,12 @@ describe.skipIf(!CHROMIUM)('in a page', () => {
         logLevel: 'error',
       });
     }
+    await esbuild.build({
+      entryPoints: [file('grid-game.js')],
+      bundle: true,
+      minify: true,
+      outfile: file('grid.js'),
+    });
     copyFileSync(createRequire(file('main.js')).resolve('wayfleet/worker'), file('worker.js'));
   });
 
@@ -82,9 +91,9 @@ describe.skipIf(!CHROMIUM)('in a page', () => {
     expect(cost).toBe(3);
   });
 
-  const openUnder = async (policy) =>
+  const openUnder = async (policy, script = 'esm.js') =>
     open(
-      await serveFolder(root, moduleTag('esm.js'), () => ({
+      await serveFolder(root, moduleTag(script), () => ({
         ...HEADERS,
         'Content-Security-Policy': `img-src data:; ${policy}`,
       })),
@@ -105,6 +114,85 @@ describe.skipIf(!CHROMIUM)('in a page', () => {
       /workerUrl: .*lost.js did not load/,
     );
   });
+
+  const TRUSTED_TYPES = "default-src 'self'; require-trusted-types-for 'script'";
+
+  test('Trusted Types need a TrustedScriptURL, and the error says so', async () => {
+    const opened = await openUnder(TRUSTED_TYPES);
+    await expectGame(opened, true, { trustedUrl: '/worker.js' });
+    for (const options of [{}, { workerUrl: '/worker.js' }])
+      await expect(play(opened, options)).rejects.toThrow(/requires Trusted Types.*as a TrustedScriptURL/);
+  });
+
+  test.each([true, false])('wayfleet/grid in one file, with headers: %s', async (hasHeaders) => {
+    const address = await serveFolder(root, moduleTag('grid.js'), () => (hasHeaders ? HEADERS : {}));
+    await expectGridGame(await open(address), hasHeaders);
+  });
+
+  test('wayfleet/grid in a page that is opened from disk, with and without workers', async () => {
+    const opened = await open(`file://${file('grid.html', '<script src="grid.js"></script>')}`);
+    for (const workers of [1, 0]) await expectGridGame(opened, false, { workers });
+  });
+
+  test('wayfleet/grid needs no eval, and says what a policy lacks', async () => {
+    await expectGridGame(await openUnder("default-src 'self' blob:", 'grid.js'));
+    const opened = await openUnder("default-src 'self'; worker-src blob:", 'grid.js');
+    await expect(play(opened)).rejects.toThrow(/option workerUrl, or add blob: to script-src/);
+  });
+
+  test('wayfleet/grid under Trusted Types', async () => {
+    await expectGridGame(await openUnder(TRUSTED_TYPES, 'grid.js'), true, { trustedUrl: 'worker.js' });
+  });
+
+  test("a pool from wayfleet/grid says what it lacks for the main entry's planners", async () => {
+    const contents = `
+      import { createPlanner, grid, plane } from 'wayfleet';
+      import { createPool } from 'wayfleet/grid';
+      const pool = createPool({ workers: 1 });
+      globalThis.messages = Promise.all([
+        createPlanner(plane({ bounds: [0, 0, 1, 1] }), { pool }),
+        createPlanner(grid({ rows: ['..'] }), { pool }).then((planner) => planner.moves([{ from: [0, 0], to: [1, 0] }])),
+      ].map((call) => call.catch((error) => error.message)));`;
+    await esbuild.build({ stdin: { contents, resolveDir: root }, bundle: true, outfile: file('mixed.js') });
+    const { page } = await open(await serveFolder(root, '<script src="mixed.js"></script>'));
+    expect(await page.evaluate('messages')).toEqual(
+      ['plane', 'moves'].map((kind) =>
+        expect.stringContaining(`no code for '${kind}'; take createPool from 'wayfleet'`),
+      ),
+    );
+  });
+});
+
+test('a program with wayfleet/grid is one file of at most 135 kB gzipped', async () => {
+  const contents = `import { createPlanner, grid } from 'wayfleet/grid';
+    createPlanner(grid({ rows: ['..'] })).then((planner) => planner.route({ from: [0, 0], to: [1, 0] }));`;
+  const stdin = { contents, resolveDir: root };
+  const { outputFiles } = await esbuild.build({ stdin, bundle: true, minify: true, write: false });
+  expect(outputFiles).toHaveLength(1);
+  expect(gzipSync(outputFiles[0].contents).length).toBeLessThanOrEqual(135_000);
+});
+
+test('in Node, wayfleet/grid plans on grids, and sends other maps to the main entry', () => {
+  const program = `${SERVER_PROGRAM.replace("'wayfleet'", "'wayfleet/grid'")}
+    import { graph } from 'wayfleet';
+    console.log(await answer({ workers: 1 }));
+    const planner = await createPlanner(grid({ rows: ['..'] }), { workers: 0 });
+    console.log(planner.routeSync({ from: [0, 0], to: [1, 0] }).cost, 'tour' in planner);
+    for (const map of [graph({ edges: [] }), null])
+      await createPlanner(map).catch((error) => console.log(error.code, error.message));`;
+  expect(runNode([file('grid-server.js', program)]).stdout.split('\n')).toEqual([
+    'cost 3',
+    '1 false',
+    expect.stringMatching(/^invalid-map .*got a graph\. .*import from 'wayfleet' in place/),
+    expect.stringMatching(/^invalid-map .*got null\./),
+    '',
+  ]);
+});
+
+test('the packed package has the types of every entry, and no other declarations', () => {
+  const packed = readdirSync(file('node_modules/wayfleet'), { recursive: true });
+  const reached = new Set(ENTRIES.flatMap((entry) => [...reachedFrom(entry).keys()]));
+  expect(packed.filter((name) => name.endsWith('.d.ts')).sort()).toEqual([...reached].sort());
 });
 
 test.each(['esm', 'cjs'])(

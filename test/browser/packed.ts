@@ -20,6 +20,8 @@ export const rounds = times(8, (round) => ({
   trips: randomTrips(random, description, 10),
 }));
 
+const terrain = { costs: description.costs.map((row) => row.map((cost) => cost + random.below(4))) };
+
 /** A program for servers. It prints a route's cost, or why it has none. */
 export const SERVER_PROGRAM = `
   import { createPlanner, grid } from 'wayfleet';
@@ -86,7 +88,11 @@ export function checkGame({ results, stats, others }, sharedMemory) {
   expect(results.flat(2).filter(({ error }) => error)).toEqual([]);
   expect(stats).toMatchObject({ sharedMemory, replacedWorkers: 1 });
   expect(others).toEqual({ plane: 10, tour: 8, level: 4, atOnce: 4 });
-  const oracle = new GridOracle(description);
+  checkRoutes(results, description);
+}
+
+function checkRoutes(results, map) {
+  const oracle = new GridOracle(map);
   for (const [round, { edits, trips }] of rounds.entries()) {
     oracle.edit(edits);
     for (const routes of results[round]) {
@@ -96,16 +102,36 @@ export function checkGame({ results, stats, others }, sharedMemory) {
   }
 }
 
-export async function play({ page }, options = {}) {
+/** `trustedUrl` becomes the option `workerUrl`, as a TrustedScriptURL. */
+export async function play({ page }, options = {}, map = description) {
   await page.waitForFunction(() => globalThis.play, undefined, { timeout: 20_000 });
   // By a timer, since code that the debugger calls may use eval whatever the policy.
   return page.evaluate(
-    (input) => new Promise((resolve) => setTimeout(resolve)).then(() => globalThis.play(...input)),
-    [description, rounds, options],
+    async ([map, rounds, { trustedUrl, ...options }]) => {
+      await new Promise((resolve) => setTimeout(resolve));
+      if (trustedUrl) {
+        const policy = globalThis.trustedTypes.createPolicy('game', { createScriptURL: (url) => url });
+        options.workerUrl = policy.createScriptURL(trustedUrl);
+      }
+      return globalThis.play(map, rounds, options);
+    },
+    [map, rounds, options],
   );
 }
 
 export async function expectGame(opened, sharedMemory = true, options = {}) {
   checkGame(await play(opened, options), sharedMemory);
+  expect(opened.errors).toEqual([]);
+}
+
+/** For a page with app/grid-game.js. */
+export async function expectGridGame(opened, sharedMemory = true, options = {}) {
+  const { results, ...rest } = await play(opened, options, terrain);
+  expect(rest).toEqual({
+    sharedMemory,
+    ready: expect.arrayContaining(['hierarchy', 'portals']),
+    crowd: { events: ['arrived'], at: [4, 0] },
+  });
+  checkRoutes(results, terrain);
   expect(opened.errors).toEqual([]);
 }

@@ -1,6 +1,6 @@
 import { onTestFinished, vi } from 'vitest';
 import { createCatalog } from '../../dist/src/jobs/catalog.js';
-import { createPlannerOn } from '../../dist/src/planner/create-planner.js';
+import { entryFor } from '../../dist/src/planner/entry.js';
 import { WorkerLoop } from '../../dist/src/pool/worker-loop.js';
 
 /**
@@ -45,7 +45,7 @@ export async function steppedPlanner(map, options = {}, place = [0, 0]) {
       return { send: (orders) => loop.receive(orders), poll() {}, hold() {}, async stop() {} };
     },
   };
-  const planner = await createPlannerOn(host, map, { workers: 1, expectedTrips: 0, ...options });
+  const planner = await entryFor(host).createPlanner(map, { workers: 1, expectedTrips: 0, ...options });
   onTestFinished(async () => {
     await planner.close();
     spy.mockRestore();

@@ -3,6 +3,7 @@ import { createPlanner, graph, grid, plane } from 'wayfleet';
 import { createCluster } from 'wayfleet/cluster';
 import { readMap } from 'wayfleet/formats';
 import { generate } from 'wayfleet/generate';
+import * as small from 'wayfleet/grid';
 
 const level = grid({ rows: ['..'] });
 const onGrid = await createPlanner(level);
@@ -71,3 +72,16 @@ onGrid.route({ from: [0, 0], to: undefined });
 const plan = await onGrid.tour({ depot: [0, 0], stops: [{ at: [1, 0], data: { phone: '1' } }] });
 // @ts-expect-error The stop's data has no such field.
 plan.rounds[0]?.stops[0]?.data?.email;
+
+const onlyGrid = await small.createPlanner(small.grid({ rows: ['..'] }), { pool: small.createPool() });
+const sprint = onlyGrid.routeSync(trip);
+if (sprint.status === 'found') sprint.path.cells();
+onlyGrid.crowd<string>().add('scout', { at: [0, 0] });
+// @ts-expect-error The small entry has no tours.
+onlyGrid.tour({ depot: [0, 0], stops: [] });
+// @ts-expect-error Nor graphs.
+small.graph({ edges: [] });
+// @ts-expect-error Its planner takes only grids.
+small.createPlanner(plane({}));
+// @ts-expect-error It needs a map.
+small.createPlanner(null);

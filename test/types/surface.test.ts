@@ -12,7 +12,7 @@ const INTERNAL =
   /^(?!dist\/)|\/(pool|live|layers|search|indexes|versions|structures)\/|session|map-kind|checks/;
 const HIDE = 'Declare the public type in a types.ts, or mark what users do not need with /** @internal */';
 /** Lists that unions of strings are made from, and the shape of the main entries. */
-const NEED_NO_NAME = /^([A-Z_]+|Entry)$/;
+const NEED_NO_NAME = /^([A-Z_]+|(Grid)?Entry)$/;
 
 const declarations = publicDeclarations().filter(({ name }) => !NEED_NO_NAME.test(name));
 

@@ -12,7 +12,7 @@ import { addMapFlags, columnOption, parseCount, profileOption } from '../flags/o
 import { closeOption, readFlaggedMap } from '../read-map.js';
 
 const LOOPBACK = '127.0.0.1';
-const PAGE_FOLDER = fileURLToPath(new URL('../../../playground', import.meta.url));
+const PAGE_FOLDER = fileURLToPath(new URL('../../../browser', import.meta.url));
 const TYPES: Record<string, string> = {
   '.html': 'text/html',
   '.js': 'text/javascript',

@@ -1,48 +1,63 @@
 import { proxy, transfer, wrap } from 'comlink';
 import { messageOf } from '../../core/errors.js';
-import type { Platform, Thread, ThreadListener } from '../protocol.js';
+import type { EngineModule, Platform, Thread, ThreadListener } from '../protocol.js';
 import type { Part } from './linker.js';
-import { defaultWorkerUrl, fetchPart, loadEngine } from './worker-text.js';
+import { WORKER_NAME } from './worker-script.js';
 
 export type FetchPart = (name: string) => Promise<Part>;
 
 /** What the worker's file exposes. */
 export interface BrowserWorker {
   /** Resolves to the name of a lock that the worker holds for as long as it lives, where there are locks. */
-  serve(port: MessagePort, fetchPart: FetchPart): Promise<string | undefined>;
+  serve(port: MessagePort, fetchPart?: FetchPart): Promise<string | undefined>;
+}
+
+/** How an entry brings the engine to the page and its workers. */
+export interface EngineSource {
+  defaultWorkerUrl(): string | Promise<string>;
+  loadEngine(workerUrl: string | URL | undefined): Promise<EngineModule>;
+  /** For a worker that starts without the engine. */
+  fetchPart?: FetchPart;
 }
 
 const FORBIDDEN =
   "the page does not allow workers from blob: addresses. Serve a copy of 'wayfleet/worker' and give its " +
   'address as the option workerUrl, or add blob: to worker-src in the Content-Security-Policy';
 
-function cannotLoad(workerUrl: string | URL): string {
+const UNTRUSTED =
+  "the page requires Trusted Types. Serve a copy of 'wayfleet/worker' and give its address as the option " +
+  "workerUrl, as a TrustedScriptURL from a policy's createScriptURL";
+
+export function cannotLoad(workerUrl: string | URL): string {
   return (
     `workerUrl: ${workerUrl} did not load. Check that it is a copy of 'wayfleet/worker' on the page's own origin ` +
     'and, if the page has the COOP and COEP headers, that it is sent with them too'
   );
 }
 
-export const browserHost: Platform = hostWith(undefined);
-
-function hostWith(workerUrl: string | URL | undefined): Platform {
+export function browserHost(source: EngineSource, workerUrl?: string | URL): Platform {
   return {
     cores: globalThis.navigator?.hardwareConcurrency ?? 2,
-    start: (listener) => start(listener, workerUrl),
-    loadEngine: () => loadEngine(workerUrl),
-    withWorkerUrl: hostWith,
+    start: (listener) => start(listener, source, workerUrl),
+    loadEngine: () => source.loadEngine(workerUrl),
+    withWorkerUrl: (url) => browserHost(source, url),
   };
 }
 
 /** Comlink starts the worker. Orders and reports then take a port of their own, with no reply to each. */
-async function start(listener: ThreadListener, workerUrl?: string | URL): Promise<Thread> {
+async function start(
+  listener: ThreadListener,
+  { defaultWorkerUrl, fetchPart }: EngineSource,
+  workerUrl?: string | URL,
+): Promise<Thread> {
   const advice = workerUrl === undefined ? FORBIDDEN : cannotLoad(workerUrl);
   const address = workerUrl ?? (await defaultWorkerUrl());
   let worker: Worker;
   try {
-    worker = new Worker(address);
+    worker = new Worker(address, { name: WORKER_NAME });
   } catch (cause) {
-    throw new Error(`${advice} (${messageOf(cause)})`, { cause });
+    // Other refusals are DOMExceptions.
+    throw new Error(`${cause instanceof TypeError ? UNTRUSTED : advice} (${messageOf(cause)})`, { cause });
   }
   const { port1: port, port2: workerPort } = new MessageChannel();
   // A comlink call never settles if its worker fails.
@@ -65,7 +80,7 @@ async function start(listener: ThreadListener, workerUrl?: string | URL): Promis
   };
   try {
     const lock = await Promise.race([
-      wrap<BrowserWorker>(worker).serve(transfer(workerPort, [workerPort]), proxy(fetchPart)),
+      wrap<BrowserWorker>(worker).serve(transfer(workerPort, [workerPort]), fetchPart && proxy(fetchPart)),
       failure,
     ]);
     // A terminated worker fires no event, but it does let go of its lock.

@@ -1,27 +1,30 @@
 import type { EngineModule } from '../protocol.js';
+import type { EngineSource } from './browser.js';
 import { importEngine, PARTS, STARTER } from './embedded.js';
 import { compile, FIRST_PART, linker, type Part } from './linker.js';
+import { addressOf } from './worker-script.js';
 
 const loadPart = linker(async (name) => compile(await fetchPart(name)));
 let isEvalAllowed: boolean | undefined;
 let address: Promise<string> | undefined;
 
-export async function fetchPart(name: string): Promise<Part> {
+/** The main entry's engine, of which a page downloads only the parts that it uses. */
+export const engineInParts: EngineSource = { defaultWorkerUrl, loadEngine, fetchPart };
+
+async function fetchPart(name: string): Promise<Part> {
   return (await PARTS[name]()).default;
 }
 
 /** The page runs the text that its workers do, so that it is downloaded once. */
-export function loadEngine(workerUrl?: string | URL): Promise<EngineModule> {
+function loadEngine(workerUrl?: string | URL): Promise<EngineModule> {
   // A page that gives `workerUrl` has a strict policy, to which even a try would be reported.
   return workerUrl === undefined && mayEvaluate()
     ? (loadPart(FIRST_PART) as Promise<EngineModule>)
     : importEngine();
 }
 
-export function defaultWorkerUrl(): Promise<string> {
-  address ??= workerScript().then((script) =>
-    URL.createObjectURL(new Blob([script], { type: 'text/javascript' })),
-  );
+function defaultWorkerUrl(): Promise<string> {
+  address ??= workerScript().then(addressOf);
   return address;
 }
 
