@@ -16,11 +16,11 @@ const MEMORY_SAMPLES = 4;
 
 /** The same framework, with an answer that takes no work. */
 const FIXED = `
-  import { serve } from '@hono/node-server';
-  import { Hono } from 'hono';
+  import { FastResponse, serve } from 'srvx/node';
   const body = JSON.stringify('x'.repeat(Number(process.argv[1]) - 2));
-  const app = new Hono().get('*', () => new Response(body, { headers: { 'Content-Type': 'application/json' } }));
-  serve({ fetch: app.fetch, hostname: '127.0.0.1', port: 0 }, ({ port }) => console.log('http://127.0.0.1:' + port));`;
+  const fetch = () => new FastResponse(body, { headers: { 'Content-Type': 'application/json' } });
+  const server = await serve({ fetch, hostname: '127.0.0.1', port: 0, silent: true, gracefulShutdown: false }).ready();
+  console.log(new URL(server.url).origin);`;
 
 async function load(url: string, paths: string[], extent: object = { duration: SECONDS }): Promise<Row> {
   const requests = paths.map((path) => ({ path }));

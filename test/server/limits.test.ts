@@ -65,6 +65,14 @@ test.each([
   expect(server.said()).not.toContain('wayfleet:');
 });
 
+test('a refusal for size ends its connection, since the rest of the body is not read', async () => {
+  const { status, headers } = await fetch(server.url, {
+    method: 'POST',
+    body: JSON.stringify({ jobs: new Array(401).fill({}) }),
+  });
+  expect([status, headers.get('Connection')]).toEqual([413, 'close']);
+});
+
 test('it listens on loopback, and tells its health', async () => {
   expect(server.url).toMatch(/^http:\/\/127\.0\.0\.1:/);
   expect(await (await fetch(`${server.url}/health`)).json()).toEqual({ status: 'ok' });
@@ -79,6 +87,15 @@ test('only the named origins are answered', async () => {
   expect(await from(PAGE, 'OPTIONS')).toEqual([204, PAGE]);
   expect(await from(server.url)).toEqual([200, null]);
   expect(await from('https://other.example')).toEqual([403, null]);
+});
+
+test('a page may send its own headers and read a refusal, and HEAD is answered as GET', async () => {
+  const headers = { Origin: PAGE, 'Access-Control-Request-Headers': 'content-type' };
+  const allowed = await fetch(server.url, { method: 'OPTIONS', headers });
+  expect(allowed.headers.get('Access-Control-Allow-Headers')).toBe('content-type');
+  const refused = await fetch(server.url, { method: 'PUT', headers });
+  expect([refused.status, refused.headers.get('Access-Control-Allow-Origin')]).toEqual([404, PAGE]);
+  expect((await fetch(`${server.url}/health`, { method: 'HEAD' })).status).toBe(200);
 });
 
 test('a long tour holds up no route, turns other tours away, and ends when its client leaves', async () => {

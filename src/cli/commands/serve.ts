@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer, type Server } from 'node:http';
+import { createServer, type RequestListener, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Command } from 'commander';
 import { checkWhole } from '../../core/checks.js';
@@ -79,14 +79,16 @@ async function listen(
   handler: Handler,
   { port, host, maxPlaces, maxReadTime = READ_MS }: ServeFlags,
 ): Promise<Server> {
-  const { getRequestListener } = await import('@hono/node-server');
+  const { FastResponse, toNodeHandler } = await import('srvx/node');
+  // This one hands its text straight to the socket, where Node's own makes a stream of it first.
+  Object.assign(globalThis, { Response: FastResponse });
   const options = {
     requestTimeout: Math.ceil(maxReadTime),
     headersTimeout: Math.ceil(maxReadTime),
     connectionsCheckingInterval: CHECK_MS,
     maxHeaderSize: HEADER_BYTES.least + HEADER_BYTES.perPlace * maxPlaces,
   };
-  const server = createServer(options, getRequestListener(handler));
+  const server = createServer(options, toNodeHandler(handler) as RequestListener);
   await once(server.listen(port, host), 'listening').catch(({ code }) => {
     throw inputError(
       code === 'EADDRINUSE'
