@@ -1,4 +1,4 @@
-import pngjs from 'pngjs/browser.js';
+import { formatPng } from '../formats/output/png.js';
 import type { GridMap } from '../maps/grid/model/grid-map.js';
 import { type GridSheet, SHADES } from './grid-sheet.js';
 import type { Patch, Sheet } from './sheet.js';
@@ -8,8 +8,6 @@ import type { DrawableMap } from './types.js';
 /** A grid with more runs of like cells than this is drawn as an image, to keep the file small. */
 const MOST_RUNS = 25_000;
 const LONGEST_IMAGE_SIDE = 1200;
-/** Without alpha, filters or the library's run-length strategy, a few flat colours pack smallest. */
-const PNG_OPTIONS = { colorType: 2, filterType: 0, deflateStrategy: 0 } as const;
 
 function needsImage({ width, placement }: GridMap, { shades }: GridSheet): boolean {
   let runs = 0;
@@ -30,11 +28,10 @@ function imageOf(map: GridMap, { shades, width: sheetWidth, height: sheetHeight 
     data[pixel] = Math.max(data[pixel], shades[index]);
   }
   const palette = SHADES.map((colour) =>
-    [1, 3, 5, 7].map((start) => Number.parseInt(`${colour}ff`.slice(start, start + 2), 16)),
+    [1, 3, 5].map((start) => Number.parseInt(colour.slice(start, start + 2), 16)),
   );
-  const image = new pngjs.PNG({ width, height });
-  for (const [pixel, shade] of data.entries()) image.data.set(palette[shade], 4 * pixel);
-  const href = `data:image/png;base64,${pngjs.PNG.sync.write(image, PNG_OPTIONS).toString('base64')}`;
+  const bytes = Array.from(formatPng(data, width, palette), (byte) => String.fromCharCode(byte));
+  const href = `data:image/png;base64,${btoa(bytes.join(''))}`;
   return element('image', {
     width: sheetWidth,
     height: sheetHeight,

@@ -1,6 +1,7 @@
-import { encode } from 'fast-png';
+import { decode, encode } from 'fast-png';
 import { expect, test } from 'vitest';
 import { readMap } from 'wayfleet/formats';
+import { formatPng } from '../../../dist/src/formats/output/png.js';
 import { scratchFolder } from '../../support/harness.js';
 
 const file = scratchFolder();
@@ -27,4 +28,18 @@ test('in a plain PNG of any kind, dark is wall', async () => {
 test("a PNG's transparent colour is unknown ground, and an interlaced one loads", async () => {
   expect((await readMap('test/fixtures/images/trns-grey.yaml')).toJSON().rows).toEqual(['.#.']);
   expect(await readMap('test/fixtures/images/interlaced.png')).toMatchObject({ width: 16, height: 8 });
+});
+
+test("a picture's PNG keeps its pixels and colours", () => {
+  const data = Uint8Array.of(0, 1, 1, 1, 0, 0);
+  const palette = [
+    [1, 2, 3],
+    [250, 251, 252],
+  ];
+  expect(decode(formatPng(data, 3, palette), { checkCrc: true })).toMatchObject({
+    width: 3,
+    height: 2,
+    data,
+    palette,
+  });
 });
