@@ -8,7 +8,6 @@ import * as vite from 'vite';
 import { dropUnusedDeclarations } from './declarations.js';
 import { partOf } from './part.js';
 
-const PARTS = 'dist/workers/parts';
 const nameOf = (file: string): string => basename(file, '.js');
 
 async function script(input: string, name?: string, plugins: Plugin[] = []): Promise<string> {
@@ -55,18 +54,20 @@ function checkNoCircle(chunks: OutputChunk[], trail: string[]): void {
   }
 }
 
+/** Bundlers and pages without one take the parts from the same files. */
 async function embedEngine(): Promise<void> {
   const chunks = await engineChunks();
-  mkdirSync(PARTS, { recursive: true });
+  // By its name, no cache mixes the parts of two releases.
+  const hash = createHash('sha256').update(chunks.map(({ code }) => code).join());
+  const folder = `parts-${hash.digest('hex').slice(0, 8)}`;
+  const path = `dist/browser/${folder}`;
+  mkdirSync(path, { recursive: true });
   for (const { fileName, code } of chunks) {
     checkNoCircle(chunks, [fileName]);
-    writeFileSync(`${PARTS}/${fileName}`, code);
-    writeFileSync(
-      `${PARTS}/${nameOf(fileName)}.text.js`,
-      `export default ${JSON.stringify(partOf(code))};\n`,
-    );
+    writeFileSync(`${path}/${fileName}`, code);
+    writeFileSync(`${path}/${nameOf(fileName)}.text.js`, `export default ${JSON.stringify(partOf(code))};\n`);
   }
-  const importOf = (name: string): string => `import('../../../workers/parts/${name}.js')`;
+  const importOf = (name: string): string => `import('../../../browser/${folder}/${name}.js')`;
   const loaders = chunks.map(
     ({ fileName }) => `'${nameOf(fileName)}': () => ${importOf(`${nameOf(fileName)}.text`)}`,
   );
@@ -132,10 +133,12 @@ async function buildModules(): Promise<void> {
           formats: resolve('dist/src/formats-browser.js'),
           playground: `${root}/index.html`,
         },
+        external: /\/browser\/parts-/,
         preserveEntrySignatures: 'exports-only',
         checks: { ineffectiveDynamicImport: false },
         // So the playground's copy of the worker is `wayfleet/worker` itself.
         output: {
+          paths: (id) => id.replace(/.*\/browser\//, './'),
           entryFileNames: '[name].js',
           chunkFileNames: '[name]-[hash].js',
           assetFileNames: '[name][extname]',
@@ -146,10 +149,9 @@ async function buildModules(): Promise<void> {
 }
 
 stampIndexes();
-for (const folder of [PARTS, 'dist/browser']) rmSync(folder, { recursive: true, force: true });
+rmSync('dist/browser', { recursive: true, force: true });
 await embedEngine();
 await embedGridEngine();
-mkdirSync('dist/browser');
 writeFileSync('dist/browser/worker.js', await script('dist/workers/browser.js'));
 writeFileSync('dist/browser/wayfleet.global.js', await script('dist/src/browser.js', 'wayfleet'));
 await buildModules();
