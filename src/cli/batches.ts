@@ -2,10 +2,9 @@ import { Option } from 'commander';
 import { batchesOn } from '../cluster/lines.js';
 import type { Cluster } from '../cluster/types.js';
 import type { AnyMap } from '../formats/types.js';
-import type { MapTypes } from '../maps/types.js';
-import { createPlanner } from '../node.js';
 import { closeBeforeExit } from './early-exit.js';
-import { type PoolFlags, plannerOptionsOf } from './flags/options.js';
+import type { PoolFlags } from './flags/options.js';
+import { closePlanner, openPlanner } from './open-planner.js';
 import { saySkippedIndexes } from './output/skipped-indexes.js';
 import { say } from './output/terminal.js';
 
@@ -28,13 +27,10 @@ export async function openBatches(
     const cluster = await createCluster(map, flags.queue, { expectedTrips, onNote: say });
     return { ...cluster, close: closeBeforeExit(cluster.close) };
   }
-  const planner = await createPlanner<MapTypes>(map, { ...plannerOptionsOf(flags), expectedTrips });
+  const planner = await openPlanner(map, flags, expectedTrips);
   // A time limit is for the search, not for building the map's indexes.
   await planner.prepared();
+  // A batch may be long, so this is worth knowing before it ends.
   saySkippedIndexes(planner);
-  const close = (): Promise<void> => {
-    saySkippedIndexes(planner);
-    return planner.close();
-  };
-  return { ...batchesOn(planner), close };
+  return { ...batchesOn(planner), close: () => closePlanner(planner) };
 }

@@ -16,6 +16,7 @@ import { addTour } from './commands/tour.js';
 import { addTraffic } from './commands/traffic.js';
 import { addWork } from './commands/work.js';
 import { exitEarly } from './early-exit.js';
+import { addExamples } from './examples.js';
 import { guardOutputs } from './output/guard.js';
 import { say, sayError } from './output/terminal.js';
 
@@ -23,8 +24,9 @@ const BAD_INPUT = 2;
 const OTHER_FAILURE = 1;
 
 const program = new Command('wayfleet')
-  .description('Plans routes and tours in batches, on every core.')
+  .description('Plans routes, delivery rounds and robot traffic in batches, on every core.')
   .version(VERSION)
+  .addHelpText('after', '\nRun "wayfleet COMMAND --help" for its options and an example.')
   .configureOutput({
     outputError: (text) =>
       say(
@@ -51,6 +53,7 @@ for (const add of [
   addWork,
 ])
   add(program);
+for (const command of program.commands) addExamples(command);
 
 // A reader that has seen enough, such as `head`, is not a failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>

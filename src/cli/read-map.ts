@@ -6,6 +6,9 @@ import { withClosures } from '../maps/graph/streets/street-map.js';
 import { mapOptionsOf } from './flags/options.js';
 import { say } from './output/terminal.js';
 
+export const MAP_HELP =
+  'a map file, or a map from Tiled, OpenStreetMap, GeoJSON, Moving AI and others; "wayfleet info" shows how it is read';
+
 export function closeOption(): Option {
   return new Option(
     '--close <way>',

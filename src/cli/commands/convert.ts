@@ -16,7 +16,7 @@ import {
   profileOption,
 } from '../flags/options.js';
 import { say } from '../output/terminal.js';
-import { closeOption, readFlaggedMap } from '../read-map.js';
+import { closeOption, MAP_HELP, readFlaggedMap } from '../read-map.js';
 
 interface ConvertFlags extends PoolFlags {
   output?: string;
@@ -27,8 +27,8 @@ interface ConvertFlags extends PoolFlags {
 export function addConvert(program: Command): void {
   const command = program
     .command('convert')
-    .description(`write any map as a map file, or with its indexes as NAME${SAVED_ENDING}`)
-    .argument('<map>', 'a map in any known format')
+    .description(`save a map as a JSON map file, or with its indexes as NAME${SAVED_ENDING}`)
+    .argument('<map>', MAP_HELP)
     .option('-o, --output <file>', 'where to write the map file (default: standard output)')
     .option('--all-profiles', `in a ${SAVED_ENDING} file, save the indexes of every profile`)
     .action(async (path: string, flags: ConvertFlags) => {

@@ -38,7 +38,7 @@ const MOST_FRAMES = 1_000_000;
 export function addLoad(program: Command): void {
   const command = program
     .command('load')
-    .description('test a 60 Hz frame loop of agents that walk and re-route under edits')
+    .description('measure a 60 Hz game loop, in which agents ask for routes while the map changes')
     .argument('[map]', 'a grid (default: a generated dungeon)')
     .option('--agents <count>', 'agents, each of which asks for a route in every frame', parseCount, 500)
     .addOption(
@@ -49,15 +49,14 @@ export function addLoad(program: Command): void {
     .option('--frames <count>', 'frames for each worker count', parseCount, 600)
     .option('--warm-up <frames>', 'frames to run first, and leave out of the figures', parseCount, 60)
     .option('--edits <count>', 'edits in each frame, adding and removing walls in turn', parseCount, 2)
-    .option('--edit-every <frames>', 'edit only in every so many frames', parseCount, 1)
+    .option('--edit-every <frames>', 'edit only once in this many frames', parseCount, 1)
     .option('--paint', 'make every other edit a patch of ground with the cost of some other cell')
     .option('--demolish', "remove the map's own walls, not those that were added")
     .addOption(
-      new Option('--world', 'agents of several profiles, with buildings and layers for edits').conflicts([
-        'edits',
-        'paint',
-        'demolish',
-      ]),
+      new Option(
+        '--world',
+        'use agents of several profiles, and edit by placing buildings and changing cost layers',
+      ).conflicts(['edits', 'paint', 'demolish']),
     )
     .option(
       '--piece <cells>',

@@ -3,8 +3,6 @@ import { locate, WayfleetError } from '../../core/errors.js';
 import { fileAt, nameOf } from '../../formats/files.js';
 import { placesIn } from '../../formats/problems/places.js';
 import { withEncoding } from '../../formats/source.js';
-import type { MapTypes } from '../../maps/types.js';
-import { createPlanner } from '../../node.js';
 import type { Matrix } from '../../planner/queries/cost-matrix.js';
 import {
   addMapFlags,
@@ -12,15 +10,14 @@ import {
   columnOption,
   formatOption,
   type PoolFlags,
-  plannerOptionsOf,
   type TableFlags,
   tableOptionsOf,
 } from '../flags/options.js';
 import { addTripFlags, tripDefaultsOf } from '../flags/trip-flags.js';
+import { closePlanner, openPlanner } from '../open-planner.js';
 import { toCsv } from '../output/csv.js';
-import { saySkippedIndexes } from '../output/skipped-indexes.js';
 import { formatColumns, formatNumber, idText, jsonLine, Output, say } from '../output/terminal.js';
-import { closeOption } from '../read-map.js';
+import { closeOption, MAP_HELP } from '../read-map.js';
 import { Site } from '../site.js';
 
 const LISTED_PLACES = 12;
@@ -29,7 +26,7 @@ export function addMatrix(program: Command): void {
   const command = program
     .command('matrix')
     .description('print the cost between every two places')
-    .argument('<map>', 'a map in any known format')
+    .argument('<map>', MAP_HELP)
     .argument('<places>', 'a table or a JSON list, or - for standard input')
     .addOption(formatOption('csv'))
     .option('--distances', "in CSV, print each route's length in place of its cost")
@@ -48,10 +45,7 @@ async function printMatrix(
   const entries = await placesIn(withEncoding(fileAt(placesPath), flags), tableOptionsOf(flags, placesPath));
   const hasLengths = site.map.kind === 'graph' && site.map.columns.lengths.length > 0;
   const distances = flags.distances ?? (hasLengths && flags.format !== 'csv');
-  const planner = await createPlanner<MapTypes>(site.map, {
-    ...plannerOptionsOf(flags),
-    expectedTrips: entries.length ** 2,
-  });
+  const planner = await openPlanner(site.map, flags, entries.length ** 2);
   const matrix = await planner
     .matrix(
       entries.map(({ at }) => site.placeIn(at)),
@@ -61,10 +55,7 @@ async function printMatrix(
       if (!(error instanceof WayfleetError) || error.index === undefined) throw error;
       throw locate(error, 'invalid-file', `${nameOf(placesPath)}: ${entries[error.index].place}`);
     })
-    .finally(() => {
-      saySkippedIndexes(planner);
-      return planner.close();
-    });
+    .finally(() => closePlanner(planner));
   const names = entries.map(({ id }, index) => idText(id ?? index));
   const output = new Output();
   if (flags.format === 'text') await output.write(tableOf(matrix, names));

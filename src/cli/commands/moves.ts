@@ -5,8 +5,6 @@ import { fileAt, nameOf } from '../../formats/files.js';
 import { checkScenarioMap } from '../../formats/maps/moving-ai.js';
 import type { TripEntry } from '../../formats/problems/entries.js';
 import { TripFile } from '../../formats/problems/trips.js';
-import type { MapTypes } from '../../maps/types.js';
-import { createPlanner } from '../../node.js';
 import type { MovesOptions, MovesResult } from '../../planner/moves/types.js';
 import {
   addPoolFlags,
@@ -15,12 +13,12 @@ import {
   formatOption,
   type PoolFlags,
   parseCount,
-  plannerOptionsOf,
   type SolverFlags,
   solverOptionsOf,
   type TableFlags,
 } from '../flags/options.js';
 import { addFloorFlags, type FloorFlags, lanesFor } from '../lanes.js';
+import { closePlanner, openPlanner } from '../open-planner.js';
 import { printResults, svgOption, writePicture } from '../output/pictures.js';
 import { countOf, formatColumns, formatNumber, idText, jsonLine, say } from '../output/terminal.js';
 import { Site } from '../site.js';
@@ -96,10 +94,7 @@ async function moves(mapPath: string, path: string, flags: MovesFlags): Promise<
     }));
   });
   const onLanes = lanes ? ` on lanes ${formatNumber(lanes.spacing, 6)} apart` : '';
-  const planner = await createPlanner<MapTypes>(lanes?.graph ?? site.map, {
-    ...plannerOptionsOf(flags),
-    expectedTrips: 0,
-  });
+  const planner = await openPlanner(lanes?.graph ?? site.map, flags, 0);
   const options: MovesOptions = { ...solverOptionsOf(flags), profile };
   const began = performance.now();
   const result: MovesResult<unknown> = await planner
@@ -110,7 +105,7 @@ async function moves(mapPath: string, path: string, flags: MovesFlags): Promise<
       error.message = site.wordedFor(trip, error.message) + onLanes;
       throw locate(error, error.code, `${nameOf(path)}: ${place}`);
     })
-    .finally(() => planner.close());
+    .finally(() => closePlanner(planner));
   const took = `${countOf(entries.length, 'agent')}${onLanes} in ${formatNumber((performance.now() - began) / 1000, 2)} s`;
   if (result.status !== 'found') {
     printResults(flags, flags.format === 'text' ? `${result.status}\n` : jsonLine(result));

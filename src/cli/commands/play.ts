@@ -32,7 +32,7 @@ const HEADERS = {
 export function addPlay(program: Command): void {
   const command = program
     .command('play')
-    .description('serve the playground on this machine')
+    .description('serve the playground, for trying maps and routes in a browser')
     .argument('[map]', 'a map to start with')
     .option('--port <number>', 'the port (default: any free one)', parseCount)
     .action(play);

@@ -19,7 +19,7 @@ import { outputFor, svgOption, writePicture } from '../output/pictures.js';
 import { ROUTE_PRINTERS } from '../output/route-printers.js';
 import { RouteSummary } from '../output/route-summary.js';
 import { countOf, say, startProgress } from '../output/terminal.js';
-import { closeOption } from '../read-map.js';
+import { closeOption, MAP_HELP } from '../read-map.js';
 import { Site } from '../site.js';
 import { TripSource } from '../trip-source.js';
 
@@ -39,10 +39,10 @@ export function addRoute(program: Command): void {
   const command = program
     .command('route')
     .description('plan a route for each trip, and print them in input order')
-    .argument('<map>', 'a map in any known format')
+    .argument('<map>', MAP_HELP)
     .argument('[trips]', 'a .scen, JSON, NDJSON or table file, or - for standard input')
-    .option('--from <place>', 'the start, such as 3,4', parsePlace)
-    .option('--to <place>', 'the goal', parsePlace)
+    .option('--from <place>', "the start: x,y, longitude,latitude or a node's id", parsePlace)
+    .option('--to <place>', 'the goal, written like the start', parsePlace)
     .option(
       '--to-any <places...>',
       'several goals, of which the cheapest is taken',

@@ -47,7 +47,7 @@ export function addServe(program: Command): void {
   const { maxBodyBytes, maxPlaces, maxSearchMs, maxRequests, maxTours } = DEFAULT_LIMITS;
   const command = program
     .command('serve')
-    .description("answer OSRM's and VROOM's clients over HTTP")
+    .description('serve routes, tables and tours over HTTP, to clients of OSRM and VROOM')
     .argument('[map]', "a map of streets; without one, only VROOM's requests are answered")
     .option('--port <number>', 'the port, or 0 for any free one', parseCount, 5000)
     .option('--host <address>', 'the address to listen on', '127.0.0.1')

@@ -54,12 +54,12 @@ type Entry = ParsedProblem & { path: string };
 export function addTour(program: Command): void {
   const command = program
     .command('tour')
-    .description('plan the rounds of each delivery problem')
+    .description('plan delivery rounds: which vehicle serves which stops, and in what order')
     .argument(
       '<problems...>',
-      'TSPLIB, VRPLIB, Solomon, Li and Lim, VROOM, JSON or table files, or - for standard input',
+      'tables of orders (CSV or .xlsx), or JSON, VROOM, TSPLIB, VRPLIB, Solomon or Li and Lim files, or - for standard input',
     )
-    .option('--map <file>', 'legs follow this map (default: straight lines)')
+    .option('--map <file>', 'drive on this map, such as an OpenStreetMap extract (default: straight lines)')
     .addOption(profileOption())
     .addOption(closeOption())
     .addOption(svgOption('the first plan'))

@@ -7,8 +7,6 @@ import { instanceIn, type TrafficInstance } from '../../formats/traffic/instance
 import { Recording } from '../../formats/traffic/recording.js';
 import type { GridMap } from '../../maps/grid/model/grid-map.js';
 import type { Cell } from '../../maps/grid/types.js';
-import type { MapTypes } from '../../maps/types.js';
-import { createPlanner } from '../../node.js';
 import {
   addPoolFlags,
   addSolverFlags,
@@ -16,11 +14,11 @@ import {
   mapOptionsOf,
   type PoolFlags,
   parseCount,
-  plannerOptionsOf,
   type SolverFlags,
   solverOptionsOf,
 } from '../flags/options.js';
 import { addFloorFlags, type FloorFlags, lanesFor } from '../lanes.js';
+import { closePlanner, openPlanner } from '../open-planner.js';
 import { printResults, svgOption, writePicture } from '../output/pictures.js';
 import { countOf, formatColumns, formatNumber, jsonLine } from '../output/terminal.js';
 import { Site } from '../site.js';
@@ -47,15 +45,26 @@ function parsePositive(text: string): number {
 export function addTraffic(program: Command): void {
   const command = program
     .command('traffic')
+    .summary('simulate robots whose errands keep coming')
     .description(
-      'run robots whose errands keep coming, and count the errands; search limits are for each step',
+      'simulate robots whose errands keep coming, and count the errands that they finish; --time and --iterations limit the search of each step',
     )
-    .argument('<file>', 'an instance of the League of Robot Runners, or with --robots a grid or a graph')
-    .requiredOption('--steps <count>', 'how many time steps to run', parsePositive)
-    .option('--robots <count>', "robots with random errands, or only an instance's first", parsePositive)
-    .option('--headings', 'a step goes forward, turns a quarter or waits, as in an instance')
+    .argument('<file>', 'a grid or a graph, or an instance of the League of Robot Runners')
+    .requiredOption('--steps <count>', 'how many time steps to run (required)', parsePositive)
+    .option(
+      '--robots <count>',
+      'on a map, how many robots get random errands (required); in an instance, how many of its robots run',
+      parsePositive,
+    )
+    .option(
+      '--headings',
+      'robots face one way, and take a step to turn a quarter; needs a grid with four moves',
+    )
     .option('--dwell <steps>', 'how long a robot stays at each goal (default: 0)', parseCount)
-    .option('-o, --output <file>', "write the run as the competition's JSON, which PlanViz opens")
+    .option(
+      '-o, --output <file>',
+      "write the run as the League's JSON, which its viewer PlanViz opens; on a map, needs --headings",
+    )
     .addOption(formatOption())
     .addOption(svgOption('where robots wait'))
     .action(traffic);
@@ -90,10 +99,7 @@ async function traffic(path: string, flags: TrafficFlags, command: Command): Pro
   const instance = await instanceIn(withEncoding(fileAt(path), flags), robots);
   const site = instance ? siteOfInstance(instance, flags, command) : await siteOfMap(path, flags);
   const lanes = lanesFor(site.map, flags, String);
-  const planner = await createPlanner<MapTypes>(lanes?.graph ?? site.map, {
-    ...plannerOptionsOf(flags),
-    expectedTrips: 0,
-  });
+  const planner = await openPlanner(lanes?.graph ?? site.map, flags, 0);
   try {
     const workload = instance
       ? instanceWorkload(instance)
@@ -118,7 +124,7 @@ async function traffic(path: string, flags: TrafficFlags, command: Command): Pro
     const title = `${basename(path)}: where ${countOf(figures.robots, 'robot')} waited in ${countOf(figures.steps, 'step')}`;
     await writePicture(flags.svg, site.map, { title, waits });
   } finally {
-    await planner.close();
+    await closePlanner(planner);
   }
 }
 

@@ -7,8 +7,8 @@ const STOP_SIGNALS = ['SIGTERM', 'SIGINT'];
 export function addWork(program: Command): void {
   const command = program
     .command('work')
-    .description('serve the batches that route and tour send with --queue')
-    .requiredOption('--queue <url>', 'a Redis address, such as redis://host:6379')
+    .description('work on the batches that route and tour send with --queue')
+    .requiredOption('--queue <url>', 'a Redis address, such as redis://host:6379 (required)')
     .action(work);
   addPoolFlags(command);
 }

@@ -140,18 +140,26 @@ export function addFleetFlags(command: Command): Command {
     .option('--reload-last', 'they unload their pickups there before they end')
     .option('--max-stops <count>', 'the most stops in a round', parseCount)
     .option(
-      '--max-distance <cost>',
-      "the most distance in a round: its legs' lengths if the map has them, else their costs",
+      '--max-distance <distance>',
+      "the longest that a round may be, in the map's lengths (metres on streets), or else in its costs",
       parseNumber,
     )
     .option('--max-duration <time>', 'the longest that a round may last, such as 8h', parseSpan)
-    .option('--fixed-cost <cost>', 'what using one costs (default: 0)', parseNumber)
-    .option('--cost-per-distance <factor>', "multiplies its legs' costs (default: 1)", parseNumber)
-    .option('--cost-per-time <factor>', "multiplies its round's duration (default: 0)", parseNumber)
+    .option('--fixed-cost <cost>', 'the cost of using a vehicle at all (default: 0)', parseNumber)
+    .option(
+      '--cost-per-distance <factor>',
+      "what a round pays for each unit of its legs' costs (default: 1)",
+      parseNumber,
+    )
+    .option(
+      '--cost-per-time <factor>',
+      'what a round pays for each unit of its duration (default: 0)',
+      parseNumber,
+    )
     .option('--balance', 'make the longest round as short as it can be')
     .option(
       '--speed <speed>',
-      "cost for each unit of time, or such as 30km/h (default: 1); not if the map's costs are times",
+      'how fast they go, such as 30km/h, or as cost per unit of time (default: 1); not for maps whose costs are times, such as OpenStreetMap',
     )
     .optionsGroup('Options:');
 }

@@ -54,7 +54,7 @@ function parseProfiles(text: string): unknown {
 export function profileOption(): Option {
   return new Option(
     '--profile <name>',
-    "car (default), truck, bike or foot on OpenStreetMap, or one of the map's own profiles",
+    "who travels: one of the map's profiles, or on OpenStreetMap car (default), truck, bike or foot",
   );
 }
 
@@ -65,19 +65,26 @@ function mapFlags(): Option[] {
       parseCount,
     ),
     new Option('--corners <rule>', 'on a grid, how diagonal steps pass walls').choices(CORNERS),
-    new Option('--stagger <layout>', 'with 6 moves, which rows or columns are pushed').choices(STAGGERS),
+    new Option(
+      '--stagger <layout>',
+      'on hexagons, which rows (r) or columns (q) are shifted by half a cell',
+    ).choices(STAGGERS),
     new Option('--radius <distance>', 'on a grid, keep this far from walls').argParser(parseNumber),
     new Option(
       '--walls <rule>',
-      'in Tiled: layer:NAME, property:NAME, objects:NAME, tiles:NUMBERS, shapes or empty; may be repeated',
+      'in Tiled, what counts as a wall: layer:NAME, property:NAME, objects:NAME, tiles:NUMBERS, shapes or empty; may be repeated',
     ).argParser((rule, rules: string[] = []) => [...rules, rule]),
-    new Option('--costs <rule>', 'in Tiled: property:NAME'),
-    new Option('--tags <rule>', 'in Tiled: class (default) or property:NAME'),
-    new Option('--profiles <json>', "the map's profiles, as JSON or a file of it").argParser(parseProfiles),
+    new Option('--costs <rule>', "in Tiled, where a tile's cost comes from: property:NAME"),
+    new Option('--tags <rule>', "in Tiled, where a tile's tag comes from: class (default) or property:NAME"),
+    new Option(
+      '--profiles <json>',
+      'kinds of unit and what each tag costs them, as JSON or a JSON file',
+    ).argParser(parseProfiles),
     new Option('--obstacles <layer>', 'in Tiled, read this object layer as a plane'),
-    new Option('--legend <marks>', 'in a drawing or matrix, such as 1=wall,r=0.5,~=tag:water').argParser(
-      parseLegend,
-    ),
+    new Option(
+      '--legend <marks>',
+      'in a text drawing or a matrix, what each mark means, such as 1=wall,r=0.5,~=tag:water',
+    ).argParser(parseLegend),
     new Option('--snap-distance <distance>', 'on a graph, how far from an edge a point may be').argParser(
       parseNumber,
     ),
@@ -88,12 +95,12 @@ function mapFlags(): Option[] {
     ]),
     new Option('--all-lines', 'in GeoJSON or a table of edges, keep the lines that a van may not take'),
     new Option('--margin <distance>', 'on a plane, how far to keep from obstacles').argParser(parseNumber),
-    new Option('--directed', 'edges that do not say otherwise lead one way'),
-    new Option('--planar', 'GeoJSON coordinates are not degrees'),
+    new Option('--directed', 'on a graph, edges are one-way unless they say otherwise'),
+    new Option('--planar', 'GeoJSON coordinates are x and y, not longitude and latitude'),
     new Option('--microdegrees', 'DIMACS positions are millionths of a degree'),
     new Option('--cost-property <name>', "the property or column with each edge's cost"),
     new Option('--speed-property <name>', "the property with each street's speed, in km/h"),
-    new Option('--encoding <label>', 'for any text file that is not UTF-8, such as windows-1252'),
+    new Option('--encoding <label>', 'the encoding of text files that are not UTF-8, such as windows-1252'),
     new Option('--position-unit <unit>', 'in GeoJSON, the unit of projected positions').choices([
       'metres',
       'feet',
@@ -131,7 +138,7 @@ export interface TableFlags {
 export function columnOption(): Option {
   return new Option(
     '--column <field=header>',
-    'in a table, such as demand=Kilos, ignore=Driver or, for the map, edge.from=Start; may be repeated',
+    "say which column of a table holds a field, such as demand=Kilos, ignore=Driver or, in a map's table, edge.from=Start; may be repeated",
   ).argParser((text, earlier: ColumnChoices = {}) => {
     const [, field, header] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
     if (!field) throw new InvalidArgumentError('Expected a field and a header, such as demand=Kilos.');
@@ -168,7 +175,7 @@ export function addPoolFlags(command: Command): Command {
     .option('--workers <count>', 'worker threads, or 0 for none (default: every core)', parseCount)
     .option(
       '--memory-limit <MiB>',
-      'memory for the map, its indexes and scratch (default: 2048)',
+      'the most memory for the map, its indexes and the searches (default: 2048)',
       parseNumber,
     );
 }
@@ -209,7 +216,7 @@ export function addSolverFlags(command: Command): Command {
     )
     .option(
       '--iterations <count>',
-      'search this much instead, with the same result on any machine',
+      'search for this many iterations instead, which gives the same result on any machine',
       parseCount,
     )
     .option('--seed <number>', 'another seed gives another search (default: 1)', parseCount);

@@ -33,10 +33,14 @@ export function addPlanFlags(command: Command): Command {
     .option('--now <time>', 'such as 10:30: what is begun by then stays as it is')
     .option(
       '--stopped <vehicle>',
-      'it has broken down, and others fetch its goods (repeatable)',
+      'with --now, this vehicle has broken down, and others fetch its goods; may be repeated',
       (id, ids: string[] = []) => [...ids, id],
     )
-    .option('--change-cost <cost>', 'what moving a stop to another vehicle must save', parseNumber)
+    .option(
+      '--change-cost <cost>',
+      'with --initial, the least that moving a stop to another vehicle must save',
+      parseNumber,
+    )
     .optionsGroup('Options:');
 }
 

@@ -5,7 +5,7 @@ import { createPlanner } from '../../node.js';
 import type { PlannerOptions } from '../../planner/create-planner.js';
 import type { Planner } from '../../planner/planner.js';
 import type { Latency } from '../../planner/types.js';
-import { saySkippedIndexes } from '../output/skipped-indexes.js';
+import { closePlanner } from '../open-planner.js';
 import { type CrowdFigures, runCrowdFrames } from './crowd-loop.js';
 import {
   type Agent,
@@ -99,7 +99,6 @@ async function measure<Figures>(
   try {
     if (world) planner.edit(world.firstEdits);
     await planner.prepared({ for: profiles.map((profile) => ({ ...settings, profile })) });
-    saySkippedIndexes(planner);
     const loop = { ...options, nextEdits: world && ((): GridEdit[] => world.nextEdits()) };
     const figures = await run({ planner, map, profiles, loop });
     const { workers, memory } = planner.stats();
@@ -109,6 +108,6 @@ async function measure<Figures>(
       memoryBytes: memory.sharedBytes + memory.requestBytes + memory.scratchBytes,
     };
   } finally {
-    await planner.close();
+    await closePlanner(planner);
   }
 }
