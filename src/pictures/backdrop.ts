@@ -1,6 +1,7 @@
 import { formatPng } from '../formats/output/png.js';
 import type { GridMap } from '../maps/grid/model/grid-map.js';
 import { type GridSheet, SHADES } from './grid-sheet.js';
+import { channelsOf } from './looks.js';
 import type { Patch, Sheet } from './sheet.js';
 import { element } from './svg.js';
 import type { DrawableMap } from './types.js';
@@ -27,9 +28,7 @@ function imageOf(map: GridMap, { shades, width: sheetWidth, height: sheetHeight 
     const pixel = Math.floor(index / map.width / step) * width + Math.floor((index % map.width) / step);
     data[pixel] = Math.max(data[pixel], shades[index]);
   }
-  const palette = SHADES.map((colour) =>
-    [1, 3, 5].map((start) => Number.parseInt(colour.slice(start, start + 2), 16)),
-  );
+  const palette = SHADES.map(channelsOf);
   const bytes = Array.from(formatPng(data, width, palette), (byte) => String.fromCharCode(byte));
   const href = `data:image/png;base64,${btoa(bytes.join(''))}`;
   return element('image', {

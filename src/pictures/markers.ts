@@ -1,8 +1,9 @@
 import { Roster } from '../formats/output/roster.js';
 import type { Plan, TourProblem, TourRound } from '../planner/tours/types.js';
+import type { Look } from './looks.js';
 import { type Box, pathOf, type SheetPoint } from './sheet.js';
 import { spread } from './spread.js';
-import { colourOf, element, escapeText, INK, shortNumber, text } from './svg.js';
+import { element, escapeText, INK, shortNumber, text } from './svg.js';
 import type { DrawnRoute } from './types.js';
 
 export type PointOf = (place: unknown) => SheetPoint | undefined;
@@ -13,6 +14,8 @@ export interface Marker {
   readonly symbol: string;
   readonly title: string;
   readonly round?: number | undefined;
+  /** That of its round. */
+  readonly look?: Look | undefined;
   /** Names its visit or unserved order within the plan. A depot has none. */
   readonly stop?: string | undefined;
 }
@@ -52,7 +55,12 @@ export function pointsOf(places: readonly unknown[], pointOf: PointOf): SheetPoi
 }
 
 /** Depots and unserved orders come first, so that they keep their places. Breaks and reloads have no numbers. */
-export function markersOf({ rounds, unassigned }: Plan, problem: TourProblem, pointOf: PointOf): Marker[] {
+export function markersOf(
+  { rounds, unassigned }: Plan,
+  problem: TourProblem,
+  pointOf: PointOf,
+  looks: readonly Look[],
+): Marker[] {
   const roster = new Roster(problem, rounds);
   const depots = new Map(pointsOf(roster.depotPlaces(), pointOf).map((point) => [String(point), point]));
   const markers: Marker[] = [...depots.values()].map((point) => ({
@@ -66,24 +74,26 @@ export function markersOf({ rounds, unassigned }: Plan, problem: TourProblem, po
     for (const point of pointsOf(places, pointOf)) markers.push({ point, symbol, title, stop: `u${index}` });
   }
   for (const [round, { stops }] of rounds.entries()) {
-    const colour = colourOf(round);
+    const look = looks[round];
+    const { colour, outline } = look;
     let number = 0;
     for (const [index, visit] of stops.entries()) {
       const call = roster.callOf(visit);
       if (!call) continue;
       const isPickup = visit.kind === 'pickup';
       const symbol =
-        (stops[index + 1]?.kind === 'break' ? SYMBOLS.break(colour) : '') +
+        (stops[index + 1]?.kind === 'break' ? SYMBOLS.break(outline ?? colour) : '') +
+        (outline ? element('circle', { r: 9.8, fill: outline }) : '') +
         SYMBOLS[isPickup ? 'pickup' : 'stop'](colour) +
         text(String(++number), 0, 3.4, {
           'text-anchor': 'middle',
           'font-size': number < 100 ? 9.5 : 7.5,
           'font-weight': 600,
-          fill: isPickup ? '#fff' : INK,
+          fill: isPickup && !outline ? '#fff' : INK,
         });
       const title = visit.kind ? `${visit.kind} ${visit.id}` : String(visit.id);
       for (const point of pointsOf([call.at], pointOf))
-        markers.push({ point, symbol, title, round, stop: `${round}.${index}` });
+        markers.push({ point, symbol, title, round, look, stop: `${round}.${index}` });
     }
   }
   return markers;
@@ -95,13 +105,15 @@ interface MarkerOptions {
   /** Whether stops in a throng become dots. */
   mayShrink?: boolean;
   attributesOf?: (marker: Marker) => Record<string, string | number | undefined>;
+  /** Markup to go under the markers, given where they have ended up. */
+  beneath?: (spots: SheetPoint[]) => string;
 }
 
 /** A marker that has to move aside keeps a line to its place. */
 export function drawMarkers(
   markers: readonly Marker[],
   box: Box,
-  { unit = 1, mayShrink = true, attributesOf }: MarkerOptions = {},
+  { unit = 1, mayShrink = true, attributesOf, beneath }: MarkerOptions = {},
 ): string {
   const spots = spread(
     markers.map(({ point, round }) => ({ point, mayShrink: mayShrink && round !== undefined })),
@@ -126,9 +138,9 @@ export function drawMarkers(
       { transform, ...attributesOf?.(marker) },
       element('title', {}, escapeText(marker.title)),
       isDot
-        ? element('circle', { r: 3.6, fill: colourOf(marker.round ?? 0), stroke: '#fff' })
+        ? element('circle', { r: 3.6, fill: marker.look?.colour, stroke: marker.look?.outline ?? '#fff' })
         : marker.symbol,
     );
   });
-  return [leaders, ...drawn.toReversed()].join('\n');
+  return (beneath?.(spots.map(({ at }) => at)) ?? '') + [leaders, ...drawn.toReversed()].join('\n');
 }

@@ -1,9 +1,10 @@
 import type { Itinerary } from '../formats/output/itinerary.js';
 import { Roster } from '../formats/output/roster.js';
 import type { Plan, TourProblem } from '../planner/tours/types.js';
+import { drawLine, type Look, looksOf } from './looks.js';
 import { drawMarkers, markersOf, type PointOf, placesOf, pointsOf, SYMBOLS, trackOf } from './markers.js';
 import { pathOf, type SheetPoint } from './sheet.js';
-import { colourOf, element, PALETTE, shortNumber, strokeOf } from './svg.js';
+import { element, PALETTE, shortNumber } from './svg.js';
 import type { DrawnRoute, Wait } from './types.js';
 import { drawWaits } from './waits.js';
 
@@ -52,14 +53,16 @@ export class Overlay {
   addRoutes(routes: readonly DrawnRoute[], names: readonly unknown[]): void {
     let [drawn, points] = [0, 0];
     this.addSymbols('start', 'goal');
-    for (; drawn < Math.min(routes.length, MOST.routes) && points < MOST.routePoints; drawn++) {
+    const looks = looksOf(routes.slice(0, MOST.routes).map((_, index) => String(names[index] ?? '')));
+    for (; drawn < looks.length && points < MOST.routePoints; drawn++) {
       const route = routes[drawn];
       const line = this.addLine(
         drawn,
+        looks[drawn],
         placesOf(route),
         `${names[drawn] ?? route.index}: ${'cost' in route ? costText(route.cost) : route.status}`,
       );
-      const colour = colourOf(drawn);
+      const colour = looks[drawn].outline ?? looks[drawn].colour;
       if (line.length > 0)
         this.marks.push(
           placed(SYMBOLS.start(colour), line[0]),
@@ -79,6 +82,7 @@ export class Overlay {
   addPlan(plan: Plan<DrawnRoute>, problem: TourProblem, itinerary: Itinerary): void {
     const { rounds, unassigned } = plan;
     const roster = new Roster(problem, rounds);
+    const looks = looksOf(itinerary.rounds.map(({ name }) => name));
     const kinds = new Set(rounds.flatMap(({ stops }) => stops.map(({ kind }) => kind)));
     this.addSymbols('depot', ...(['pickup', 'break'] as const).filter((kind) => kinds.has(kind)));
     if (unassigned.length > 0) this.addSymbols('not served');
@@ -86,27 +90,25 @@ export class Overlay {
       const { name, stopCount, distance } = itinerary.rounds[index];
       const stops = `${stopCount} ${stopCount === 1 ? 'stop' : 'stops'}`;
       const label = `${name}: ${stops}, ${itinerary.measures.distance(distance)}`;
-      this.addLine(index, trackOf(round, roster), label);
+      this.addLine(index, looks[index], trackOf(round, roster), label);
     }
     const { width, height } = this;
-    const markers = markersOf(plan, problem, this.pointOf).filter(
+    const markers = markersOf(plan, problem, this.pointOf, looks).filter(
       ({ point: [x, y] }) => Math.min(x, y, width - x, height - y) > -1,
     );
     this.marks.push(drawMarkers(markers, [0, 0, width, height]));
     this.addCounts(rounds.length, rounds.length);
   }
 
-  private addLine(index: number, places: readonly unknown[], label: string): SheetPoint[] {
+  private addLine(index: number, look: Look, places: readonly unknown[], label: string): SheetPoint[] {
     const points = pointsOf(places, this.pointOf);
-    if (points.length > 0) this.lines.push(element('path', { d: pathOf(points), ...strokeOf(index) }));
+    if (points.length > 0) this.lines.push(drawLine(pathOf(points), look));
     // A pale casing keeps a line clear of the terrain under it.
     if (points.length > 0 && index < PALETTE.length)
-      this.lines.unshift(
-        element('path', { d: pathOf(points), ...strokeOf(index), stroke: '#fff', 'stroke-width': 5 }),
-      );
+      this.lines.unshift(drawLine(pathOf(points), { ...look, colour: '#fff', outline: undefined }, 5));
     if (index < LISTED_LINES)
       this.keys.push({
-        symbol: points.length > 0 ? element('path', { d: 'M-11 0H11', ...strokeOf(index) }) : '',
+        symbol: points.length > 0 ? drawLine('M-11 0H11', look) : '',
         label,
       });
     return points;

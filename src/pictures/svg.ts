@@ -16,20 +16,6 @@ export function colourOf(index: number): string {
   return PALETTE[index % PALETTE.length];
 }
 
-/** Once the colours run out they come round again, with another dash. */
-const DASHES = [undefined, '9 5', '2 5'];
-
-export function strokeOf(index: number): Attributes {
-  return {
-    fill: 'none',
-    stroke: colourOf(index),
-    'stroke-width': 2.2,
-    'stroke-linejoin': 'round',
-    'stroke-linecap': 'round',
-    'stroke-dasharray': DASHES[Math.floor(index / PALETTE.length) % DASHES.length],
-  };
-}
-
 /** XML has no way to write most control characters, so they are replaced. */
 export function escapeText(text: string): string {
   return text

@@ -11,7 +11,7 @@ import type { Plan, TourProblem } from '../planner/tours/types.js';
 export type DrawableMap = GridMap | GraphMap | PlaneMap;
 
 /** A route on any kind of map, as a picture reads it. */
-export type DrawnRoute = Route<{ points(): number[][]; nodes?(): Id[] }>;
+export type DrawnRoute = Route<{ points(): number[][]; nodes?(): Id[]; edges?(): Id[] }>;
 
 /** @internal How many steps robots waited on a place. */
 export interface Wait {

@@ -109,6 +109,6 @@ test('every output names the street of a stop', () => {
   expect(utils.sheet_to_csv(read(readFileSync(file('plan.xlsx'))).Sheets['Vehicle 1'])).toContain(
     'A,High Street',
   );
-  expect(readFileSync(file('plan.html'), 'utf8')).toContain('>High Street</td>');
+  expect(readFileSync(file('plan.html'), 'utf8')).toContain('>High Street</dd>');
   expect(tour(orders, '--format', 'text').stdout).toContain('A (High Street)');
 });

@@ -87,3 +87,22 @@ test.each([
   expect(page).not.toMatch(/NaN|Infinity|undefined/);
   expect(page.match(/class="marker"/g)).toHaveLength(markers);
 });
+
+test('a van is drawn in the colour that its name holds, and no other van looks like it', async () => {
+  const names = ['Fred', 'BlueVan', 'RED_2', 'Red van', 'Grüner Bus', 'white van', 'Redditch'];
+  const vehicles = names.map((id) => ({ id, start: [0, 0], skills: [id] }));
+  const stops = names.map((id, index) => ({ at: [index, 5], skills: [id] }));
+  const svg = drawSvg(null, await drawingOf(null, { vehicles, stops }));
+  const keyOf = (name) => svg.split('\n').find((line) => line.includes(`>${name}: 1 stop`));
+  const strokesOf = (name) => Array.from(keyOf(name).matchAll(/stroke="(.*?)"/g), ([, colour]) => colour);
+  expect(names.map(strokesOf)).toEqual([
+    ['#cc79a7'],
+    ['#1f5fd0'],
+    ['#d7191c'],
+    ['#d7191c'],
+    ['#1a9641'],
+    ['#22272e', '#ffffff'],
+    ['#e69f00'],
+  ]);
+  expect(['RED_2', 'Red van'].map((name) => keyOf(name).includes('dasharray'))).toEqual([false, true]);
+});

@@ -53,6 +53,8 @@ export interface ItineraryRound extends Omit<TourRound<never>, 'stops' | 'legs'>
   readonly stopCount: number;
   /** It ends at its last stop. */
   readonly isOpen: boolean;
+  /** It ends where it started. */
+  readonly returns: boolean;
   /** Of the leg to its end, on a map. */
   readonly lastDistance: number | undefined;
   /** What it takes on at its start. */
@@ -227,6 +229,7 @@ export function itineraryOf(
       stops,
       stopCount,
       isOpen: roster.endOf(round) === null,
+      returns: String(roster.endOf(round)) === String(roster.vehicleOf(round.vehicle).start),
       notes: notesOf(round, reading),
       lastDistance: distanceOf(visits.length),
       loaded: amountText(visits[(reload < 0 ? visits.length : reload) - 1]?.load, reading),

@@ -24,6 +24,7 @@ export function toRouteLine(route: Route<AnyPath>): RouteLine {
 }
 
 /** As much of a route as a picture needs. */
-export function fromRouteLine({ points, nodes = [], ...line }: RouteLine): Route<AnyPath> {
-  return (points ? { ...line, path: { points: () => points, nodes: () => nodes } } : line) as Route<AnyPath>;
+export function fromRouteLine({ points, nodes = [], edges = [], ...line }: RouteLine): Route<AnyPath> {
+  const path = { points: () => points, nodes: () => nodes, edges: () => edges };
+  return (points ? { ...line, path } : line) as Route<AnyPath>;
 }

@@ -1,13 +1,21 @@
 import { Roster } from '../../formats/output/roster.js';
 import { drawBackdrop } from '../backdrop.js';
+import { drawLine, type Look, variablesOf } from '../looks.js';
 import { sheetFor } from '../map-sheets.js';
 import { drawMarkers, type Marker, markersOf, pointsOf, trackOf } from '../markers.js';
 import { type Box, pathOf, type SheetPoint } from '../sheet.js';
-import { colourOf, element, shortNumber, strokeOf } from '../svg.js';
+import { element, escapeText, shortNumber } from '../svg.js';
 import type { DrawableMap, PlanDrawing } from '../types.js';
+import { drawSigns, type Track } from './signs.js';
+import type { RoundStreets } from './streets.js';
 
-/** The size of a printed map, in the pixels that markers are drawn in. They come out smaller than on a screen. */
-const PAPER = { width: 950, overview: 690, round: 460 };
+/**
+ * A printed map takes the room that its page's lines of text leave. These guess that room on A4, in the pixels
+ * that markers are drawn in, so a wrong guess only makes the markers a little larger or smaller.
+ */
+const PAPER = { width: 700, height: 960, leastHeight: 360, lane: 26, stop: 42 };
+/** A round with more stops gets a whole page for its map, since its table would not fit below anyway. */
+const MOST_BELOW_MAP = 24;
 /** Paper cannot zoom, so a round's own map keeps its numbers up to this many. */
 const MOST_ON_PAPER = 150;
 
@@ -18,39 +26,55 @@ function boxAround(points: readonly SheetPoint[], whole: Box): Box {
     points.reduce((most, point) => Math.max(most, point[axis]), -Infinity),
   ]);
   const margin = 0.06 * Math.max(right - left, bottom - top, whole[2] / 10);
-  return [left - margin, top - margin, right - left + 2 * margin, bottom - top + 2 * margin];
+  // A round along one street still needs room on both sides, for its markers and names.
+  const least = 0.4 * Math.max(right - left, bottom - top);
+  const [width, height] = [right - left, bottom - top].map((side) => Math.max(side, least) + 2 * margin);
+  return [(left + right - width) / 2, (top + bottom - height) / 2, width, height];
 }
 
 function boxText(box: Box): string {
   return box.map(shortNumber).join(' ');
 }
 
+/** About right for the page's font, in which Chinese, Japanese and Korean letters are square. */
+function widthOf(name: string): number {
+  return [...name].reduce((sum, letter) => sum + (letter < '\u2e80' ? 6 : 11), 0);
+}
+
 /** The map for the screen, and those for paper, which refer to its streets and lines. */
 export function drawMaps(
   map: DrawableMap | null,
   drawing: PlanDrawing,
+  looks: readonly Look[],
+  streets: readonly RoundStreets[],
 ): { screen: string; overview: string; rounds: string[]; boxes: string[] } {
   const { plan, problem } = drawing;
   const sheet = sheetFor(map, drawing);
   const roster = new Roster(problem, plan.rounds);
   const whole: Box = [0, 0, sheet.width, sheet.height];
-  const markers = markersOf(plan, problem, sheet.pointOf);
+  const markers = markersOf(plan, problem, sheet.pointOf, looks);
   const markersIn = (round: number): Marker[] => markers.filter((marker) => marker.round === round);
-  const tracks = plan.rounds.map((round) => pointsOf(trackOf(round, roster), sheet.pointOf));
-  const boxes = tracks.map((track, round) =>
-    boxAround([...track, ...markersIn(round).map(({ point }) => point)], whole),
+  const tracks = plan.rounds.map(
+    (round, index): Track => ({
+      points: pointsOf(trackOf(round, roster), sheet.pointOf),
+      colour: looks[index].colour,
+      outline: looks[index].outline ?? '#fff',
+      streets: streets[index].runs.map(({ name, first, last }) => [
+        escapeText(name),
+        widthOf(name),
+        first,
+        last,
+      ]),
+    }),
   );
-  const lines = tracks.map((track, round) =>
+  const boxes = tracks.map(({ points }, round) =>
+    boxAround([...points, ...markersIn(round).map(({ point }) => point)], whole),
+  );
+  const lines = tracks.map(({ points, ...rest }, round) =>
     element(
       'g',
-      { 'data-round': round },
-      element('path', {
-        id: `track${round}`,
-        class: 'track',
-        d: pathOf(track),
-        ...strokeOf(round),
-        'stroke-width': 2.6,
-      }),
+      { 'data-round': round, 'data-track': JSON.stringify(rest) },
+      element('g', { id: `track${round}`, class: 'track' }, drawLine(pathOf(points), looks[round], 2.6)),
     ),
   );
   const screen = element(
@@ -64,42 +88,49 @@ export function drawMaps(
     },
     element('g', { id: 'ground', 'fill-rule': 'evenodd' }, drawBackdrop(map, sheet, 1).markup.join('\n')),
     lines.join('\n'),
-    // The page's script places them anew for each view.
+    // The page's script draws the signs and places the markers anew for each view.
+    element('g', { id: 'signs' }),
     drawMarkers(markers, whole, {
       unit: Math.max(sheet.width, sheet.height) / PAPER.width,
       mayShrink: false,
-      attributesOf: ({ point, round, stop }) => ({
+      attributesOf: ({ point, round, look, stop }) => ({
         class: 'marker',
-        color: round === undefined ? undefined : colourOf(round),
+        style: look && variablesOf(look),
         'data-at': point.map(shortNumber).join(' '),
         'data-round': round,
         'data-stop': stop,
       }),
     }),
   );
-  const onPaper = (
-    [x, y, width, height]: Box,
-    paperHeight: number,
-    rounds: number[],
-    shown: Marker[],
-  ): string => {
-    const unit = Math.max(width / PAPER.width, height / paperHeight);
-    const [across, down] = [unit * PAPER.width, unit * paperHeight];
-    const box: Box = [x + (width - across) / 2, y + (height - down) / 2, across, down];
+  const onPaper = (box: Box, textHeight: number, rounds: number[], shown: Marker[]): string => {
+    const unit = Math.max(
+      box[2] / PAPER.width,
+      box[3] / Math.max(PAPER.leastHeight, PAPER.height - textHeight),
+    );
+    const own = rounds.map((round) => tracks[round]);
     return element(
       'svg',
-      { viewBox: boxText(box) },
+      { viewBox: boxText(box), class: textHeight === 0 ? 'alone' : undefined },
       ['ground', ...rounds.map((round) => `track${round}`)]
         .map((id) => element('use', { href: `#${id}` }))
         .join(''),
-      drawMarkers(shown, box, { unit, mayShrink: rounds.length > 1 || shown.length > MOST_ON_PAPER }),
+      drawMarkers(shown, box, {
+        unit,
+        mayShrink: rounds.length > 1 || shown.length > MOST_ON_PAPER,
+        beneath: (spots) => drawSigns(own, spots, box, unit),
+      }),
     );
   };
+  const overviewText = PAPER.lane * (tracks.length + 4) + PAPER.stop * plan.unassigned.length;
   const depots = markers.filter(({ stop }) => stop === undefined);
   return {
     screen,
-    overview: onPaper(whole, PAPER.overview, [...tracks.keys()], markers),
-    rounds: boxes.map((box, round) => onPaper(box, PAPER.round, [round], [...depots, ...markersIn(round)])),
+    overview: onPaper(whole, overviewText, [...tracks.keys()], markers),
+    rounds: boxes.map((box, round) => {
+      const { length } = plan.rounds[round].stops;
+      const tableHeight = length > MOST_BELOW_MAP ? 0 : PAPER.stop * (length + 2);
+      return onPaper(box, tableHeight, [round], [...depots, ...markersIn(round)]);
+    }),
     boxes: boxes.map(boxText),
   };
 }

@@ -1,10 +1,15 @@
 import { type Itinerary, type ItineraryRound, itineraryOf } from '../../formats/output/itinerary.js';
+import { mapLegs } from '../../formats/output/plan-line.js';
+import { toRouteLine } from '../../formats/output/route-line.js';
+import { looksOf } from '../looks.js';
 import { SYMBOLS } from '../markers.js';
 import { spread } from '../spread.js';
 import { element, escapeText } from '../svg.js';
 import type { DrawableMap, PlanDrawing } from '../types.js';
 import { drawMaps } from './maps.js';
 import { runPage } from './script.js';
+import { drawSigns } from './signs.js';
+import { streetsOf } from './streets.js';
 import { STYLE } from './style.js';
 import { escapeLines, roundTable, unservedTable } from './tables.js';
 import { drawTimeline, swatchOf } from './timeline.js';
@@ -71,18 +76,22 @@ function troubles(itinerary: Itinerary): string {
 
 /** A plan as one HTML file that needs nothing else. The map is `null` for a tour without one. */
 export function drawPage(map: DrawableMap | null, drawing: PlanDrawing): string {
-  const { plan, problem, title, itinerary = itineraryOf(plan, problem, { map, name: title }) } = drawing;
-  const maps = drawMaps(map, drawing);
+  const { plan, problem, title } = drawing;
+  const itinerary =
+    drawing.itinerary ?? itineraryOf(mapLegs(plan, toRouteLine), problem, { map, name: title });
+  const looks = looksOf(itinerary.rounds.map((round) => round.name));
+  const streets = streetsOf(map, plan);
+  const maps = drawMaps(map, drawing, looks, streets);
   const name = escapeText(itinerary.name);
   const credit = itinerary.credit ? element('p', { class: 'credit' }, escapeText(itinerary.credit)) : '';
   const rounds = itinerary.rounds.map((round, index) =>
     element(
       'section',
       { class: 'round', 'data-round': index },
-      element('h2', {}, swatchOf(index), escapeText(round.name)),
+      element('h2', {}, swatchOf(looks[index]), escapeText(round.name)),
       roundFacts(round, itinerary),
       element('div', { class: 'paper' }, maps.rounds[index], credit),
-      roundTable(itinerary, index),
+      roundTable(itinerary, index, streets[index]),
     ),
   );
   return `<!doctype html>
@@ -99,23 +108,28 @@ export function drawPage(map: DrawableMap | null, drawing: PlanDrawing): string 
 <header><h1>${name}</h1>${planFacts(itinerary)}</header>
 <main>
 <div class="stage">
+<div class="view">
 ${maps.screen}
 <div class="zoom">
 <button data-key="+" aria-label="Zoom in">+</button>
 <button data-key="-" aria-label="Zoom out">−</button>
 <button data-key="0" aria-label="Show all" title="Show all"><svg width="14" height="14"><path d="M1 5V1H5M9 1H13V5M13 9V13H9M5 13H1V9" fill="none" stroke="currentColor" stroke-width="1.6"/></svg></button>
 </div>
-<aside id="details" aria-live="polite" hidden><button data-key="Escape" aria-label="Close">×</button><h2></h2><dl></dl></aside>
 ${credit}
 </div>
+<aside id="details" aria-live="polite" hidden><button data-key="Escape" aria-label="Close">×</button><h2></h2><dl></dl></aside>
+</div>
 <div>
+<div class="overview">
+<div class="heading"><h2>${name}</h2>${planFacts(itinerary)}</div>
 <div class="paper">${maps.overview}${credit}</div>
-<section class="timeline"><h2>Vehicles</h2>${drawTimeline(itinerary, maps.boxes)}${symbolKeys(itinerary)}</section>
+<section class="timeline"><h2>Vehicles</h2>${drawTimeline(itinerary, looks, maps.boxes)}${symbolKeys(itinerary)}</section>
 ${troubles(itinerary)}
+</div>
 ${rounds.join('\n')}
 </div>
 </main>
-<script>(${runPage})(${spread})</script>
+<script>(${runPage})(${spread}, ${drawSigns})</script>
 </body>
 </html>
 `;

@@ -1,11 +1,12 @@
 import type { Box, SheetPoint } from '../sheet.js';
 import type { spread as Spread } from '../spread.js';
+import type { drawSigns as DrawSigns, Track } from './signs.js';
 
 /**
  * What the page does in a browser: zoom, pan, and the details of a stop. It is written there as text, so it may use
  * nothing outside itself. It takes no data but the page's own markup, so users' text never becomes code.
  */
-export function runPage(spread: typeof Spread): void {
+export function runPage(spread: typeof Spread, drawSigns: typeof DrawSigns): void {
   const all = <Found extends Element = HTMLElement>(selector: string): Found[] => [
     ...document.querySelectorAll<Found>(selector),
   ];
@@ -15,6 +16,14 @@ export function runPage(spread: typeof Spread): void {
   const markers = all<SVGGElement>('#map .marker').reverse();
   const numbersIn = (text = ''): number[] => text.split(' ').map(Number);
   const anchorOf = ({ dataset }: SVGGElement): SheetPoint => numbersIn(dataset.at) as SheetPoint;
+  const tracks = all('[data-track]').map((group): Track & { group: HTMLElement } => {
+    const pairs =
+      group
+        .querySelector('path')
+        ?.getAttribute('d')
+        ?.match(/[^ML]+/g) ?? [];
+    return { ...JSON.parse(group.dataset.track ?? ''), points: pairs.map(numbersIn), group };
+  });
   const pointers = new Map<number, SheetPoint>();
   /** The point in the middle of the window, and how many of the sheet's units make a pixel. */
   const view = { x: 0, y: 0, unit: 1, whole: 1 };
@@ -44,6 +53,9 @@ export function runPage(spread: typeof Spread): void {
     }
     const leaders = spots.map(({ at }, index) => `M${wanted[index].point}L${at}`);
     all('#map .leaders')[0].setAttribute('d', leaders.join(''));
+    const inView = tracks.filter(({ group }) => !group.classList.contains('faded'));
+    const taken = spots.map(({ at }) => at);
+    all('#signs')[0].innerHTML = drawSigns(inView, taken, box, unit);
   }
 
   function pan(right: number, down: number): void {
@@ -99,24 +111,38 @@ export function runPage(spread: typeof Spread): void {
     const headers = row.closest('table')?.querySelectorAll('th') ?? [];
     details.children[1].textContent = row.dataset.title ?? '';
     details.children[2].replaceChildren(
-      ...[...row.children].flatMap(({ textContent }, column) =>
-        textContent ? [line('dt', headers[column].textContent), line('dd', textContent)] : [],
-      ),
+      ...[...row.children].flatMap((cell, column) => {
+        if (cell.children.length > 0)
+          return [...cell.querySelectorAll('dt, dd')].map((part) => part.cloneNode(true));
+        return cell.textContent
+          ? [line('dt', headers[column].textContent), line('dd', cell.textContent)]
+          : [];
+      }),
     );
+    // On a narrow screen the card lies below the map.
+    map.closest('.stage')?.scrollIntoView({ block: 'nearest' });
+  }
+
+  /** On a wide screen the card lies on the map, so what it would cover moves out beside it. */
+  function uncover(marker: Element): void {
+    const [own, card] = [marker, details].map((part) => part.getBoundingClientRect());
+    if (!details.hidden && own.left < card.right && own.top < card.bottom && own.bottom > card.top)
+      pan(own.left - card.right - 40, 0);
   }
 
   function choose(target: Element): void {
     const button = target.closest<HTMLElement>('[data-choose]');
     const stop = target.closest<HTMLElement>('[data-stop]')?.dataset.stop;
     if (button) chooseRound(button === chosenRound ? undefined : button);
-    else if (map.contains(target)) chooseStop(stop);
-    else if (stop) {
+    else if (map.contains(target)) {
+      chooseStop(stop);
+      uncover(target.closest('.marker') ?? target);
+    } else if (stop) {
       const marker = markers.find(({ dataset }) => dataset.stop === stop);
       if (marker?.classList.contains('faded')) chooseRound();
       chooseStop(stop);
       if (marker) [view.x, view.y] = anchorOf(marker);
       if (marker) zoom(Math.max(1, (3 * view.unit) / view.whole));
-      map.scrollIntoView({ block: 'nearest' });
     }
   }
 

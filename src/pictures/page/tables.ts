@@ -1,12 +1,11 @@
-import type { Itinerary, ItineraryStop, Task, UnservedOrder } from '../../formats/output/itinerary.js';
+// However many columns the orders have, a table has only a few. The rest flow under a stop's name, so it fits any width.
+import type { Itinerary, ItineraryStop, Task } from '../../formats/output/itinerary.js';
 import { element, escapeText } from '../svg.js';
+import type { RoundStreets } from './streets.js';
 
-type Column<Row> = readonly [header: string, cellOf: (row: Row) => string | number | undefined];
-
-/** A table with more columns than this is printed smaller, to fit the paper. */
-const MOST_COLUMNS = 13;
-/** In print, a short text or a phone number stays on one line. */
-const UNBROKEN = /^(.{0,8}|[+\d ()/-]{0,17})$/;
+type Fact = readonly [header: string, value: string | number | undefined];
+type Row = Partial<ItineraryStop> & { readonly label: string };
+type Column = readonly [header: string, markupOf: (row: Row) => string];
 
 /** A cell of a spreadsheet may have several lines. */
 export function escapeLines(text: string): string {
@@ -17,65 +16,89 @@ export function escapeLines(text: string): string {
     .join('\n');
 }
 
-function taskColumns({ columns }: Itinerary): Column<Task>[] {
+function factsOf({ street, own, window, delivers, collects }: Partial<Task>, { columns }: Itinerary): Fact[] {
   return [
-    ...columns.map((header): Column<Task> => [header, ({ own }) => own.get(header)]),
-    ['Window', ({ window }) => window],
-    ['Deliver', ({ delivers }) => delivers],
-    ['Collect', ({ collects }) => collects],
+    ['On street', street],
+    ...columns.map((header): Fact => [header, own?.get(header)]),
+    ['Window', window],
+    ['Deliver', delivers],
+    ['Collect', collects],
   ];
 }
 
-function cell(text: string): string {
-  return element('td', { class: UNBROKEN.test(text) ? 'short' : undefined }, escapeLines(text));
+function described(label: string, facts: readonly Fact[]): string {
+  const pairs = facts
+    .filter(([, value = '']) => value !== '')
+    .map(
+      ([header, value]) => `<div><dt>${escapeLines(header)}</dt> <dd>${escapeLines(`${value}`)}</dd></div>`,
+    );
+  return `<b>${escapeLines(label)}</b> <dl>${pairs.join(' ')}</dl>`;
 }
 
-/** Empty columns are left out. The page's script reads a stop's details from its row. */
-function tableOf<Row extends Task>(
-  rows: readonly Row[],
-  columns: readonly Column<Row>[],
-  prefix: string,
-  owner: string,
-): string {
-  const used = columns.filter(([, cellOf]) => rows.some((row) => (cellOf(row) ?? '') !== ''));
-  const head = used.map(([header]) => element('th', {}, escapeLines(header)));
-  const body = rows.map((row, index) =>
-    element(
-      'tr',
-      { 'data-stop': `${prefix}${index}`, 'data-title': `${row.label} · ${owner}`, tabindex: 0 },
-      ...used.map(([, cellOf]) => cell(String(cellOf(row) ?? ''))),
-    ),
-  );
-  const table = element(
+/** The page's script reads a stop's details from its row. */
+function rowOf(cells: readonly string[], stop?: { id: string; title: string }): string {
+  const attributes = stop ? { 'data-stop': stop.id, 'data-title': stop.title, tabindex: 0 } : {};
+  return element('tr', attributes, ...cells.map((cell) => element('td', {}, cell)));
+}
+
+/** Print keeps the rows of a group on one page. */
+function tableOf(headers: readonly string[], groups: readonly string[]): string {
+  const head = element('tr', {}, ...headers.map((header) => element('th', {}, header)));
+  return element(
     'table',
-    { class: used.length > MOST_COLUMNS ? 'wide' : undefined },
-    `<thead><tr>${head.join('')}</tr></thead><tbody>${body.join('\n')}</tbody>`,
+    {},
+    element('thead', {}, head),
+    ...groups.map((rows) => `<tbody>${rows}</tbody>\n`),
   );
-  return element('div', { class: 'rows' }, table);
 }
 
-export function roundTable(itinerary: Itinerary, round: number): string {
+export function roundTable(itinerary: Itinerary, round: number, { legs }: RoundStreets): string {
   const { measures } = itinerary;
-  const { stops, name } = itinerary.rounds[round];
-  const columns: Column<ItineraryStop>[] = [
-    ['No.', ({ number }) => number],
-    ['Stop', ({ label }) => label],
-    ['On street', ({ street }) => street],
-    ['Arrive', ({ arrival }) => measures.time(arrival)],
-    ['Leave', ({ departure }) => measures.time(departure)],
-    ...taskColumns(itinerary),
-    ['Wait', ({ wait }) => (wait > 0 ? measures.duration(wait) : '')],
-    ['Drive', ({ distance }) => (distance === undefined ? '' : measures.distance(distance))],
+  const { stops, name, departure, finish, loaded, isOpen, returns, lastDistance } = itinerary.rounds[round];
+  const start: Row = { label: 'Leave the depot', departure };
+  const end: Row = {
+    label: returns ? 'Return to the depot' : 'End of the round',
+    arrival: finish,
+    distance: lastDistance,
+  };
+  const rows: Row[] = [start, ...stops, ...(isOpen ? [] : [end])];
+  const timeText = (time: number | undefined): string => (time === undefined ? '' : measures.time(time));
+  const stopText = (row: Row): string =>
+    described(row.label, [
+      ...factsOf(row, itinerary),
+      ['Load', row === start ? loaded : ''],
+      ['Wait', row.wait ? measures.duration(row.wait) : ''],
+    ]);
+  const times: Column[] = [
+    ['Arrive', (row) => timeText(row.arrival)],
+    ['Leave', (row) => timeText(row.departure)],
   ];
-  return tableOf(stops, columns, `${round}.`, name);
+  const columns: Column[] = [
+    ['No.', ({ number = '' }) => String(number)],
+    ['Stop', stopText],
+    ...(measures.hasTimes ? times : []),
+  ];
+  const driveTo = ({ distance }: Row, streets: readonly string[] = []): string => {
+    if (!distance) return '';
+    const text = `Drive ${measures.distance(distance)}${streets.length > 0 ? `: ${streets.join(' › ')}` : ''}`;
+    return `<tr class="drive"><td>↓</td><td colspan="${columns.length - 1}">${escapeText(text)}</td></tr>`;
+  };
+  const groups = rows.map((row, index) => {
+    const visit = index - 1;
+    const stop = stops[visit] && { id: `${round}.${visit}`, title: `${row.label} · ${name}` };
+    const cells = columns.map(([, markupOf]) => markupOf(row));
+    return driveTo(row, legs[visit]) + rowOf(cells, stop);
+  });
+  const headers = columns.map(([header]) => header);
+  return tableOf(headers, groups);
 }
 
 export function unservedTable(itinerary: Itinerary): string {
-  const columns: Column<UnservedOrder>[] = [
-    ['Order', ({ label }) => label],
-    ['On street', ({ street }) => street],
-    ['Why', ({ why }) => why],
-    ...taskColumns(itinerary),
-  ];
-  return tableOf(itinerary.unserved, columns, 'u', 'not served');
+  const groups = itinerary.unserved.map((order, index) =>
+    rowOf([described(order.label, factsOf(order, itinerary)), escapeLines(order.why)], {
+      id: `u${index}`,
+      title: `${order.label} · not served`,
+    }),
+  );
+  return tableOf(['Order', 'Why'], groups);
 }

@@ -1,6 +1,7 @@
 import type { Itinerary, ItineraryRound } from '../../formats/output/itinerary.js';
 import type { Measures } from '../../formats/output/measures.js';
-import { colourOf, element, escapeText, strokeOf } from '../svg.js';
+import { drawLine, type Look, variablesOf } from '../looks.js';
+import { element, escapeText } from '../svg.js';
 
 const ACTIVITIES = ['driving', 'waiting', 'service', 'break', 'reload'] as const;
 const MOST_TICKS = 7;
@@ -46,16 +47,16 @@ function ticksOf(first: number, last: number, { byClock }: Measures): number[] {
 }
 
 /** The line that stands for a round. */
-export function swatchOf(round: number): string {
-  return element(
-    'svg',
-    { class: 'swatch' },
-    element('path', { d: 'M2 5H20', ...strokeOf(round), 'stroke-width': 4 }),
-  );
+export function swatchOf(look: Look): string {
+  return element('svg', { class: 'swatch' }, drawLine('M3 5H19', look, 4));
 }
 
 /** A lane for each vehicle, on one scale. Its name is the button that shows its round alone. */
-export function drawTimeline({ rounds, measures }: Itinerary, boxes: readonly string[]): string {
+export function drawTimeline(
+  { rounds, measures }: Itinerary,
+  looks: readonly Look[],
+  boxes: readonly string[],
+): string {
   const spans = rounds.map((round) => (measures.hasTimes ? spansOf(round) : []));
   const all = spans.flat();
   const first = all.reduce((least, { from }) => Math.min(least, from), Infinity);
@@ -77,15 +78,15 @@ export function drawTimeline({ rounds, measures }: Itinerary, boxes: readonly st
       };
       return element('i', attributes, '');
     });
-    const button = { 'data-choose': round, 'data-box': boxes[round], 'aria-pressed': 'false', title: name };
+    const button = { 'data-choose': round, 'data-box': boxes[round], 'aria-pressed': 'false' };
     return lane(
-      element('button', button, swatchOf(round), escapeText(name)),
+      element('button', button, swatchOf(looks[round]), element('span', {}, escapeText(name))),
       element(
         'div',
         { class: 'bar' },
         bars.join('') || `${stopCount} to serve, ${measures.distance(distance)}`,
       ),
-      { 'data-round': round, style: `--colour:${colourOf(round)}` },
+      { 'data-round': round, style: variablesOf(looks[round]) },
     );
   });
   const keys = ACTIVITIES.filter((name) => all.some(({ activity }) => activity === name)).map(
@@ -93,5 +94,5 @@ export function drawTimeline({ rounds, measures }: Itinerary, boxes: readonly st
   );
   const scale =
     ticks.length > 0 ? lane('<span></span>', element('div', { class: 'bar ticks' }, ...ticks)) : '';
-  return `${scale}${lanes.join('\n')}<p class="keys">${keys.join('')}</p>`;
+  return `<div class="lanes">${scale}${lanes.join('\n')}</div><p class="keys">${keys.join('')}</p>`;
 }
