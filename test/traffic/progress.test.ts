@@ -63,6 +63,23 @@ describe.each([undefined, 'east'])('with the heading %s', (heading) => {
   });
 });
 
+test('a solid jam in one-lane aisles dissolves, even with the least work for a step', async () => {
+  const random = seeded(2);
+  const rows = times(31, (y) => times(41, (x) => (x % 4 && y % 3 ? '#' : '.')).join(''));
+  const cells = cellsOf(rows);
+  const middle = cells.toSorted(([x, y], [otherX, otherY]) => Math.hypot(x - 20, y - 15) - Math.hypot(otherX - 20, otherY - 15));
+  const robots = robotsOn(random, middle.slice(0, 240), 240, () => 'east');
+  const traffic = await trafficOn(plannerOf, rows, robots, { iterations: 0 });
+  let late = 0;
+  for (let step = 0; step < 300; step++) {
+    const { idle, arrived } = await traffic.step();
+    for (const id of idle) traffic.send(id, [{ to: random.pick(cells) }]);
+    if (step >= 200) late += arrived.length;
+  }
+  console.log('LATE', late);
+  expect(late).toBeGreaterThan(robots.length);
+});
+
 test('with a robot on half of the cells, errands are finished as fast late as early', async () => {
   const random = seeded(5);
   const rows = times(16, (y) => times(16, (x) => (x % 3 === 1 && y % 3 === 1 ? '#' : '.')).join(''));

@@ -19,8 +19,11 @@ const MEBIBYTE = 2 ** 20;
 const SCRATCH_BYTES = 4 * BYTES_PER_NODE + 17 + 2 * PLAN_LENGTH;
 /** What it holds for the choices of a robot in dense traffic. */
 const CHOICE_BYTES = 4000;
-/** Fewer robots are not worth the borders of another region. With no time limit, the regions do not depend on the workers. */
-const ROBOTS_PER_PART = { timed: 32, untimed: 1024 };
+/** The borders of another region cost errands, so a region gets as many robots as can use its time. */
+const USEFUL_MS_PER_ROBOT = 0.5;
+const LEAST_ROBOTS_PER_PART = 32;
+/** With no time limit, the regions must not depend on the workers. */
+const ROBOTS_PER_UNTIMED_PART = 1024;
 const MOST_UNTIMED_PARTS = 8;
 /** Workers' caches take a share of any higher limit. */
 const ADVICE_FACTOR = 1.25;
@@ -117,8 +120,8 @@ export class Workspace {
     const { timeLimitMs, seed } = this.limits;
     const isTimed = timeLimitMs < Infinity;
     const [robots, most] = isTimed
-      ? [ROBOTS_PER_PART.timed, this.workers]
-      : [ROBOTS_PER_PART.untimed, MOST_UNTIMED_PARTS];
+      ? [Math.max(timeLimitMs / USEFUL_MS_PER_ROBOT, LEAST_ROBOTS_PER_PART), this.workers]
+      : [ROBOTS_PER_UNTIMED_PART, MOST_UNTIMED_PARTS];
     const parts = Math.min(1 + Math.floor(fleet.traits.length / robots), most);
     const leastMs = isTimed ? Math.max(LEAST.share * timeLimitMs, LEAST.ms) : 0;
     const order = {

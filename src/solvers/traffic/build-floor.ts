@@ -33,6 +33,7 @@ export function* buildFloor(graph: AgentGraph, order: FloorOrder, budget: Budget
     exits: allocate(Uint8Array, arcs, spare?.exits),
     waysOut: allocate(Int32Array, spots.length, spare?.waysOut).fill(NONE),
     flows: allocate(Float32Array, arcs, spare?.flows),
+    crowding: allocate(Float32Array, spots.length, spare?.crowding),
     costs: allocate(Uint8Array, arcs, spare?.costs),
     totals: allocate(Float64Array, TOTALS, spare?.totals),
     landmarks: yield* placeLandmarks(graph, order, budget),

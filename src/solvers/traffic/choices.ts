@@ -1,5 +1,6 @@
 import { doubled } from '../../core/arrays.js';
 import * as agentGraph from '../../core/structures/agent-graph.js';
+import * as crowding from './crowding.js';
 import * as fleets from './fleet.js';
 import * as floors from './floor.js';
 import * as guides from './guides.js';
@@ -7,6 +8,7 @@ import type { Region } from './region.js';
 import * as settings from './settings.js';
 
 const { NONE } = agentGraph;
+const { pressureAt } = crowding;
 const { PLAN_LENGTH, TURNS } = fleets;
 const { NO_HEADING, turnsBetween } = floors;
 const { OFF_GUIDE } = guides;
@@ -58,6 +60,9 @@ export class Choices {
   private limit = 0;
   private impatience = 0;
   private turns = false;
+  private avoidsCrowds = false;
+  /** Where the robot stands. */
+  private pressure = 0;
   private readonly plan: Int32Array = new Int32Array(PLAN_LENGTH);
 
   begin(floor: floors.Floor, fleet: fleets.Fleet, region: Region): void {
@@ -72,6 +77,8 @@ export class Choices {
     this.limit = limit;
     this.impatience = impatienceOf(fleet, robot);
     this.guide = guide;
+    this.avoidsCrowds = guide !== undefined && fleet.precedence[robot] === 0;
+    this.pressure = pressureAt(this.floor, pose >> 2);
     this.first = this.count;
     this.turns = (fleet.traits[robot] & TURNS) > 0;
     const rest = pose >> 2 === fleet.goals[robot] ? 1 + fleet.dwells[robot] : guide ? TRAVELLING : 0;
@@ -202,6 +209,7 @@ export class Choices {
         Math.max(left * STEP + costs[position + heading] - costs[position + (pose & 3)], 0);
     }
     if (cost > this.limit && !isPresent) return;
+    if (this.avoidsCrowds) cost += pressureAt(this.floor, pose >> 2) - this.pressure;
     this.stand(time, HORIZON, pose, heading);
     const choice = this.count++;
     if (choice === this.costs.length)

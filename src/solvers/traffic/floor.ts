@@ -32,6 +32,8 @@ export interface Floor extends Lanes {
   readonly exits: Uint8Array;
   /** For each node in a dead end, the next one on the way out, and for the others `NONE`. */
   readonly waysOut: Int32Array;
+  /** For each node, the share of the nodes around it on which robots have lately been stalled. */
+  readonly crowding: Float32Array;
   /** The steps from each node to a few that lie far apart. */
   readonly landmarks: readonly DistanceTable[];
 }

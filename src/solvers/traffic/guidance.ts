@@ -1,6 +1,7 @@
 import type { Steps } from '../../core/steps.js';
 import { NONE } from '../../core/structures/agent-graph.js';
 import type { Budget } from '../budget.js';
+import { noteCrowding } from './crowding.js';
 import { clearWay, type Detour, scatter } from './detours.js';
 import { type Fleet, HELD, JAMMED, type Part, PLAN_LENGTH, STUCK, TURNS } from './fleet.js';
 import type { Floor } from './floor.js';
@@ -10,8 +11,8 @@ import type { Router } from './router.js';
 import { HORIZON, STEP } from './settings.js';
 import { wayAhead } from './way-ahead.js';
 
-/** How much of a step's time may have gone before each kind of work stops. */
-const SHARES = { missing: 0.7, outdated: 0.4, old: 0.2 };
+/** How much of a step's time may have gone before each kind of work stops. The more guides are missing, the more they get. */
+const SHARES = { missing: 0.35, allMissing: 0.85, outdated: 0.35, old: 0.2 };
 /** With no time limit, old guides are renewed until this many poses have been settled for each robot. */
 const RENEWAL_WORK = 40;
 /** With more robots than this waiting for guides, routes are found quickly rather than well. */
@@ -46,11 +47,13 @@ export class Guidance {
     const { floor, fleet, guides, router } = this;
     const { walls } = router.obstacles;
     router.obstacles.update(fleet);
+    if (part.index === 0) noteCrowding(floor, fleet);
     const { missing, outdated, old, stuck } = this.sort(part);
+    const missingShare = Math.min(SHARES.missing + (missing.length * part.count) / this.travellers, SHARES.allMissing);
     for (const [index, robot] of missing.entries()) {
       this.guide(robot, missing.length - index > LONGEST_QUEUE);
       if (budget.shouldPause()) yield;
-      if (budget.shareOfTime >= SHARES.missing) break;
+      if (budget.shareOfTime >= missingShare) break;
     }
     for (const robot of outdated) {
       if (budget.shareOfTime >= SHARES.outdated) break;

@@ -17,7 +17,7 @@ const { HORIZON, STEP } = settings;
 const USUAL_ATTEMPTS = 8;
 const ATTEMPTS_PER_CLOCK_READING = 8;
 /** How many times one attempt may displace a robot: in the first pass, in annealing, and for a robot with right of way. */
-const PUSHES = { first: 8, annealing: 30, urgent: 256 };
+const PUSHES = { first: 16, annealing: 30, urgent: 256 };
 const TRIES_PER_ROBOT = 2;
 /** In annealing, a plan that displaces somebody is passed over with this chance, so that attempts differ. */
 const SKIP_CHANCE = 0.3;
@@ -81,7 +81,8 @@ export class Replanning {
     const { set, reservations } = this;
     const { choices } = set;
     const isUrgent = set.fleet.precedence[robot] > 0;
-    const choice = set.choiceOf(robot, isAnnealing || isUrgent);
+    // A stalled robot has to see its detours at once: in a jam, time may run out before the annealing begins.
+    const choice = set.choiceOf(robot, isAnnealing || isUrgent || set.fleet.stalls[robot] > 0);
     this.attempts++;
     this.precedence = set.fleet.precedence[robot];
     this.pushesLeft = isUrgent ? PUSHES.urgent : isAnnealing ? PUSHES.annealing : PUSHES.first;
