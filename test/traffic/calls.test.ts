@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { graph, grid, plane } from 'wayfleet';
 import { plannerFor, runNode, sharedPlanners } from '../support/harness.js';
 import { seeded, times } from '../support/random.js';
-import { cellsOf, robotsOn, stepsToFinish, trafficOn } from '../support/traffic-floors.js';
+import { cellsOf, robotsOn, stepsToFinish, trafficOn } from './floors.js';
 
 const plannerOf = sharedPlanners();
 const RING = ['.......', '.#####.', '.......'];

@@ -3,15 +3,7 @@ import { sharedPlanners } from '../support/harness.js';
 import { worldOf } from '../support/oracles/moves-oracle.js';
 import { canGetThrough } from '../support/oracles/traffic.js';
 import { seeded, times } from '../support/random.js';
-import {
-  cellsOf,
-  comb,
-  maze,
-  robotsOn,
-  shelves,
-  stepsToFinish,
-  trafficOn,
-} from '../support/traffic-floors.js';
+import { cellsOf, comb, maze, robotsOn, shelves, stepsToFinish, trafficOn } from './floors.js';
 
 const plannerOf = sharedPlanners();
 
@@ -67,7 +59,9 @@ test('a solid jam in one-lane aisles dissolves, even with the least work for a s
   const random = seeded(2);
   const rows = times(31, (y) => times(41, (x) => (x % 4 && y % 3 ? '#' : '.')).join(''));
   const cells = cellsOf(rows);
-  const middle = cells.toSorted(([x, y], [otherX, otherY]) => Math.hypot(x - 20, y - 15) - Math.hypot(otherX - 20, otherY - 15));
+  const middle = cells.toSorted(
+    ([x, y], [otherX, otherY]) => Math.hypot(x - 20, y - 15) - Math.hypot(otherX - 20, otherY - 15),
+  );
   const robots = robotsOn(random, middle.slice(0, 240), 240, () => 'east');
   const traffic = await trafficOn(plannerOf, rows, robots, { iterations: 0 });
   let late = 0;
@@ -76,8 +70,7 @@ test('a solid jam in one-lane aisles dissolves, even with the least work for a s
     for (const id of idle) traffic.send(id, [{ to: random.pick(cells) }]);
     if (step >= 200) late += arrived.length;
   }
-  console.log('LATE', late);
-  expect(late).toBeGreaterThan(robots.length);
+  expect(late).toBeGreaterThan(420);
 });
 
 test('with a robot on half of the cells, errands are finished as fast late as early', async () => {

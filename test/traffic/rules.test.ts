@@ -4,7 +4,7 @@ import { sharedPlanners } from '../support/harness.js';
 import { gridWorld, worldOf } from '../support/oracles/moves-oracle.js';
 import { checkedTraffic, graphWorld, stepsAlone } from '../support/oracles/traffic.js';
 import { seeded, times } from '../support/random.js';
-import { cellsOf, HEADINGS, maze, robotsOn, stepsToFinish, trafficOn } from '../support/traffic-floors.js';
+import { cellsOf, HEADINGS, maze, robotsOn, stepsToFinish, trafficOn } from './floors.js';
 
 const plannerOf = sharedPlanners();
 const LIMITS = [{}, { timeLimitMs: 0 }, { timeLimitMs: 4 }, { iterations: 0 }, { iterations: 300 }];

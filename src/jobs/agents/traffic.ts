@@ -1,17 +1,17 @@
 import { Random } from '../../core/random.js';
 import type { Steps } from '../../core/steps.js';
 import { Budget, type StopRule } from '../../solvers/budget.js';
-import { buildFloor, type FloorOrder } from '../../solvers/traffic/build-floor.js';
-import { Choices } from '../../solvers/traffic/choices.js';
 import type { Fleet } from '../../solvers/traffic/fleet.js';
-import type { Floor } from '../../solvers/traffic/floor.js';
-import { Guidance } from '../../solvers/traffic/guidance.js';
-import { type Guide, guidesIn } from '../../solvers/traffic/guides.js';
-import { PlanSet } from '../../solvers/traffic/plan-set.js';
-import { Region } from '../../solvers/traffic/region.js';
-import { Replanning } from '../../solvers/traffic/replanning.js';
-import { Reservations } from '../../solvers/traffic/reservations.js';
-import { Router } from '../../solvers/traffic/router.js';
+import { buildFloor, type FloorOrder } from '../../solvers/traffic/floor/build-floor.js';
+import type { Floor } from '../../solvers/traffic/floor/floor.js';
+import { Guidance } from '../../solvers/traffic/guides/guidance.js';
+import { type Guide, guidesIn } from '../../solvers/traffic/guides/guides.js';
+import { Router } from '../../solvers/traffic/guides/router.js';
+import { Choices } from '../../solvers/traffic/plans/choices.js';
+import { PlanSet } from '../../solvers/traffic/plans/plan-set.js';
+import { Region } from '../../solvers/traffic/plans/region.js';
+import { Replanning } from '../../solvers/traffic/plans/replanning.js';
+import { Reservations } from '../../solvers/traffic/plans/reservations.js';
 import type { JobKind } from '../job-kind.js';
 
 /** One stage of a time step. `floor` and `guides` are resources: a `Floor`, and the blocks of the robots' guides. */

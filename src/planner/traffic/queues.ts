@@ -1,6 +1,6 @@
 import { NONE } from '../../core/structures/agent-graph.js';
-import { nodesAround } from '../../solvers/traffic/detours.js';
-import type { Floor } from '../../solvers/traffic/floor.js';
+import type { Floor } from '../../solvers/traffic/floor/floor.js';
+import { nodesAround } from '../../solvers/traffic/guides/detours.js';
 import { HORIZON, STEP } from '../../solvers/traffic/settings.js';
 import type { Member } from './member.js';
 import type { Plans } from './plans.js';

@@ -1,6 +1,6 @@
-import type { AgentGraph } from '../../core/structures/agent-graph.js';
-import { flatten, join } from '../../core/structures/disjoint-sets.js';
-import { type Fleet, HELD, PLAN_LENGTH } from './fleet.js';
+import type { AgentGraph } from '../../../core/structures/agent-graph.js';
+import { flatten, join } from '../../../core/structures/disjoint-sets.js';
+import { type Fleet, HELD, PLAN_LENGTH } from '../fleet.js';
 
 /** The held robots, which routes avoid, and the islands into which they and the map's walls divide the floor. */
 export class Obstacles {

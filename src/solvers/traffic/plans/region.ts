@@ -1,7 +1,7 @@
-import { Random } from '../../core/random.js';
-import type { DistanceTable } from '../mapf/distances.js';
-import { type Fleet, type Part, PLAN_LENGTH, PRESENT } from './fleet.js';
-import type { Floor } from './floor.js';
+import { Random } from '../../../core/random.js';
+import type { DistanceTable } from '../../mapf/distances.js';
+import { type Fleet, type Part, PLAN_LENGTH, PRESENT } from '../fleet.js';
+import type { Floor } from '../floor/floor.js';
 
 const MOST_LEVEL = 2 ** 30;
 /** A robot that is always in the middle must not always be on a border, so borders move by up to this many steps. */

@@ -1,10 +1,10 @@
-import { allocate } from '../../core/arrays.js';
-import { NODES_PER_STEP } from '../../core/pace.js';
-import type { Steps } from '../../core/steps.js';
-import { type AgentGraph, arcBetween, NONE, nodeAt } from '../../core/structures/agent-graph.js';
-import { strongParts } from '../../core/structures/strong-parts.js';
-import type { Budget } from '../budget.js';
-import { type DistanceTable, fillTable, tableTypeFor } from '../mapf/distances.js';
+import { allocate } from '../../../core/arrays.js';
+import { NODES_PER_STEP } from '../../../core/pace.js';
+import type { Steps } from '../../../core/steps.js';
+import { type AgentGraph, arcBetween, NONE, nodeAt } from '../../../core/structures/agent-graph.js';
+import { strongParts } from '../../../core/structures/strong-parts.js';
+import type { Budget } from '../../budget.js';
+import { type DistanceTable, fillTable, tableTypeFor } from '../../mapf/distances.js';
 import { type Floor, NO_HEADING } from './floor.js';
 import { priceLanes, TOTALS } from './lanes.js';
 

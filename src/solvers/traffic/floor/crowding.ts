@@ -1,9 +1,9 @@
 // A jam grows for as long as robots drive into it, and inside it hardly any can move. So robots keep away from where
 // others are stalled, which also draws those at its rim out of it.
 
-import { type Fleet, PLAN_LENGTH } from './fleet.js';
+import { type Fleet, PLAN_LENGTH } from '../fleet.js';
+import { STEP } from '../settings.js';
 import type { Floor } from './floor.js';
-import { STEP } from './settings.js';
 
 /** A robot counts from this many steps without progress on, since a turn takes one. */
 const LEAST_STALL = 2;

@@ -1,11 +1,11 @@
-import { doubled } from '../../core/arrays.js';
-import * as agentGraph from '../../core/structures/agent-graph.js';
-import * as crowding from './crowding.js';
-import * as fleets from './fleet.js';
-import * as floors from './floor.js';
-import * as guides from './guides.js';
+import { doubled } from '../../../core/arrays.js';
+import * as agentGraph from '../../../core/structures/agent-graph.js';
+import * as fleets from '../fleet.js';
+import * as crowding from '../floor/crowding.js';
+import * as floors from '../floor/floor.js';
+import * as guides from '../guides/guides.js';
+import * as settings from '../settings.js';
 import type { Region } from './region.js';
-import * as settings from './settings.js';
 
 const { NONE } = agentGraph;
 const { pressureAt } = crowding;

@@ -1,7 +1,7 @@
 import { grid } from 'wayfleet';
-import { worldOf } from './oracles/moves-oracle.js';
-import { checkedTraffic } from './oracles/traffic.js';
-import { times } from './random.js';
+import { worldOf } from '../support/oracles/moves-oracle.js';
+import { checkedTraffic } from '../support/oracles/traffic.js';
+import { times } from '../support/random.js';
 
 export const HEADINGS = ['east', 'south', 'west', 'north'];
 

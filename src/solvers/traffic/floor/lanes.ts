@@ -1,6 +1,6 @@
-import { NONE } from '../../core/structures/agent-graph.js';
+import { NONE } from '../../../core/structures/agent-graph.js';
+import { STEP } from '../settings.js';
 import type { Floor } from './floor.js';
-import { STEP } from './settings.js';
 
 /**
  * The entries of `totals`: how many routes `flows` counts, their arcs, the arcs added since the last pricing, the robots

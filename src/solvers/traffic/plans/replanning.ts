@@ -1,12 +1,12 @@
-import type { Random } from '../../core/random.js';
-import type { Steps } from '../../core/steps.js';
-import * as agentGraph from '../../core/structures/agent-graph.js';
-import type { Budget } from '../budget.js';
+import type { Random } from '../../../core/random.js';
+import type { Steps } from '../../../core/steps.js';
+import * as agentGraph from '../../../core/structures/agent-graph.js';
+import type { Budget } from '../../budget.js';
+import * as fleets from '../fleet.js';
+import * as settings from '../settings.js';
 import { impatienceOf } from './choices.js';
-import * as fleets from './fleet.js';
 import type { PlanSet, Replanned } from './plan-set.js';
 import * as reserving from './reservations.js';
-import * as settings from './settings.js';
 
 const { NONE } = agentGraph;
 const { PLAN_LENGTH } = fleets;

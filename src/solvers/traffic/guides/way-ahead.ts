@@ -1,7 +1,7 @@
-import { type Fleet, PLAN_LENGTH, TURNS } from './fleet.js';
-import { type Floor, NO_HEADING, turnsBetween } from './floor.js';
+import { type Fleet, PLAN_LENGTH, TURNS } from '../fleet.js';
+import { type Floor, NO_HEADING, turnsBetween } from '../floor/floor.js';
+import { STEP } from '../settings.js';
 import type { Guide } from './guides.js';
-import { STEP } from './settings.js';
 
 /** The lanes' costs drift, so a step may cost this much more than a guide says. */
 const DRIFT = 2 * STEP;

@@ -1,11 +1,11 @@
-import { arcBetween, NONE } from '../../core/structures/agent-graph.js';
-import { SearchState } from '../../core/structures/search-state.js';
-import type { DistanceTable } from '../mapf/distances.js';
-import { type Floor, NO_HEADING, turnsBetween } from './floor.js';
+import { arcBetween, NONE } from '../../../core/structures/agent-graph.js';
+import { SearchState } from '../../../core/structures/search-state.js';
+import type { DistanceTable } from '../../mapf/distances.js';
+import { type Floor, NO_HEADING, turnsBetween } from '../floor/floor.js';
+import { surchargeOf } from '../floor/lanes.js';
+import { STEP } from '../settings.js';
 import type { Guide } from './guides.js';
-import { surchargeOf } from './lanes.js';
 import { Obstacles } from './obstacles.js';
-import { STEP } from './settings.js';
 
 const KEY_SPAN = 1024;
 /** A guide holds costs in 16 bits, and needs room for those beside the route. */

@@ -1,14 +1,14 @@
-import type { Steps } from '../../core/steps.js';
-import { NONE } from '../../core/structures/agent-graph.js';
-import type { Budget } from '../budget.js';
-import { noteCrowding } from './crowding.js';
+import type { Steps } from '../../../core/steps.js';
+import { NONE } from '../../../core/structures/agent-graph.js';
+import type { Budget } from '../../budget.js';
+import { type Fleet, HELD, JAMMED, type Part, PLAN_LENGTH, STUCK, TURNS } from '../fleet.js';
+import { noteCrowding } from '../floor/crowding.js';
+import type { Floor } from '../floor/floor.js';
+import { addRoute } from '../floor/lanes.js';
+import { HORIZON, STEP } from '../settings.js';
 import { clearWay, type Detour, scatter } from './detours.js';
-import { type Fleet, HELD, JAMMED, type Part, PLAN_LENGTH, STUCK, TURNS } from './fleet.js';
-import type { Floor } from './floor.js';
 import { BEYOND, CHECKED_FOR, type Guide, MADE_AT, MADE_FOR, NO_ROUTE, OFF_GUIDE, TRIP } from './guides.js';
-import { addRoute } from './lanes.js';
 import type { Router } from './router.js';
-import { HORIZON, STEP } from './settings.js';
 import { wayAhead } from './way-ahead.js';
 
 /** How much of a step's time may have gone before each kind of work stops. The more guides are missing, the more they get. */
@@ -49,7 +49,10 @@ export class Guidance {
     router.obstacles.update(fleet);
     if (part.index === 0) noteCrowding(floor, fleet);
     const { missing, outdated, old, stuck } = this.sort(part);
-    const missingShare = Math.min(SHARES.missing + (missing.length * part.count) / this.travellers, SHARES.allMissing);
+    const missingShare = Math.min(
+      SHARES.missing + (missing.length * part.count) / this.travellers,
+      SHARES.allMissing,
+    );
     for (const [index, robot] of missing.entries()) {
       this.guide(robot, missing.length - index > LONGEST_QUEUE);
       if (budget.shouldPause()) yield;

@@ -1,5 +1,5 @@
-import * as agentGraph from '../../core/structures/agent-graph.js';
-import * as fleet from './fleet.js';
+import * as agentGraph from '../../../core/structures/agent-graph.js';
+import * as fleet from '../fleet.js';
 
 const { NONE, arcBetween } = agentGraph;
 const { PLAN_LENGTH } = fleet;

@@ -1,5 +1,5 @@
-import type { AgentGraph } from '../../core/structures/agent-graph.js';
-import type { DistanceTable } from '../mapf/distances.js';
+import type { AgentGraph } from '../../../core/structures/agent-graph.js';
+import type { DistanceTable } from '../../mapf/distances.js';
 
 export const NO_HEADING = 4;
 

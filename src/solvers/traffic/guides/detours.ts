@@ -1,8 +1,8 @@
 // Pushing cannot get one robot past another in a dead end. For that, robots are sent to other places for a while.
 
-import { Random } from '../../core/random.js';
-import { type AgentGraph, NONE } from '../../core/structures/agent-graph.js';
-import { FIXED, type Fleet, PLAN_LENGTH, PRESENT } from './fleet.js';
+import { Random } from '../../../core/random.js';
+import { type AgentGraph, NONE } from '../../../core/structures/agent-graph.js';
+import { FIXED, type Fleet, PLAN_LENGTH, PRESENT } from '../fleet.js';
 
 export interface Detour {
   readonly robot: number;

@@ -1,11 +1,11 @@
-import * as agentGraph from '../../core/structures/agent-graph.js';
+import * as agentGraph from '../../../core/structures/agent-graph.js';
+import { FIXED, type Fleet, PLAN_LENGTH, PRESENT, QUEUEING } from '../fleet.js';
+import type { Floor } from '../floor/floor.js';
+import { remainingCost } from '../guides/guidance.js';
+import type { Guide } from '../guides/guides.js';
+import * as settings from '../settings.js';
 import type { Choices } from './choices.js';
-import { FIXED, type Fleet, PLAN_LENGTH, PRESENT, QUEUEING } from './fleet.js';
-import type { Floor } from './floor.js';
-import { remainingCost } from './guidance.js';
-import type { Guide } from './guides.js';
 import type { Region } from './region.js';
-import * as settings from './settings.js';
 
 const { NONE } = agentGraph;
 const { HORIZON, STEP } = settings;

@@ -1,4 +1,4 @@
-import { shareableBuffer } from '../../core/arrays.js';
+import { shareableBuffer } from '../../../core/arrays.js';
 
 /** A guide's cost for a pose that it does not cover. */
 export const OFF_GUIDE = 0xffff;
