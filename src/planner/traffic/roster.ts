@@ -105,7 +105,7 @@ export class Roster<Id> {
       fleet.dwells[slot] =
         member.detour === undefined ? Math.min(member.errands.at(-1)?.dwell ?? 0, HORIZON) : 0;
       fleet.trips[slot] = member.trip;
-      fleet.stalls[slot] = member.stall;
+      fleet.stalls[slot] = member.isHeld || member.isCutOff ? 0 : member.stall;
       fleet.precedence[slot] = member.precedence;
     }
     return fleet;
