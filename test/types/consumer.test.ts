@@ -1,9 +1,9 @@
-import { cpSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, mkdirSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
+import { PAGES, programsOf } from '../manual/pages.js';
 import { ROOT, runNode, scratchFolder } from '../support/harness.js';
 
 const file = scratchFolder();
-const pages = ['README.md', ...readdirSync(`${ROOT}/docs`).map((name) => `docs/${name}`)];
 const examples = [];
 const PROGRAMS = ['uses.mts', 'variables.mts', 'mistakes.mts'];
 
@@ -15,10 +15,9 @@ beforeAll(() => {
     cpSync(`${ROOT}/${name}`, file(`node_modules/wayfleet/${name}`), { recursive: true, filter });
   }
   for (const name of PROGRAMS) cpSync(`${ROOT}/test/types/${name.replace('.mts', '.ts')}`, file(name));
-  for (const page of pages.filter((name) => name.endsWith('.md'))) {
-    const blocks = readFileSync(`${ROOT}/${page}`, 'utf8').matchAll(/```js\n(.*?)```/gs);
-    for (const [index, [, code]] of [...blocks].entries())
-      examples.push(file(`${page.replace('/', '-')}-${index + 1}.mts`, code));
+  for (const page of PAGES) {
+    for (const [index, code] of programsOf(page).entries())
+      examples.push(file(`${page.replaceAll('/', '-')}-${index + 1}.mts`, code));
   }
 });
 
