@@ -1,8 +1,11 @@
 import { type MessagePort, receiveMessageOnPort } from 'node:worker_threads';
-import { createCatalog, WorkerLoop } from '../src/planner/engine.js';
+import type * as Engine from '../src/planner/engine.js';
+import { importEngine } from '../src/pool/hosts/embedded.js';
 import type { Order } from '../src/pool/protocol.js';
 
-export default function serve(port: MessagePort): void {
+export default async function serve(port: MessagePort): Promise<void> {
+  // The parts that are joined for browsers load much sooner than the modules that they are made of.
+  const { createCatalog, WorkerLoop } = (await importEngine()) as typeof Engine;
   function poll(): void {
     for (let next = receiveMessageOnPort(port); next; next = receiveMessageOnPort(port))
       loop.receive(next.message);

@@ -5,7 +5,6 @@ import { createRequire } from 'node:module';
 import { dirname, resolve } from 'node:path';
 import { pipeline } from 'node:stream';
 import { crc32, createGunzip, createGzip } from 'node:zlib';
-import writeFileAtomic from 'write-file-atomic';
 import { inputError, isInputError, messageOf } from '../core/errors.js';
 import { SAVED_ENDING } from '../planner/saving/signature.js';
 import { endingOf, inFile, type Source } from './source.js';
@@ -113,6 +112,7 @@ export async function writeText(path: string, text: string | Uint8Array | Genera
     });
     if (DESCRIPTOR.test(path) || (existing && !existing.isFile()))
       return await writeFile(path, bytes, { flag: 'a' });
+    const { default: writeFileAtomic } = await import('write-file-atomic');
     // The library would take a short write, as on a full disk, for a whole one. So it only makes and renames the file.
     await writeFileAtomic(await followLinks(path), '', {
       tmpfileCreated: (temporary) => writeFile(temporary, bytes),

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
-import { SingleBar } from 'cli-progress';
+import { createRequire } from 'node:module';
+import type Progress from 'cli-progress';
 import { messageOf } from '../../core/errors.js';
 import { ALSO } from '../../formats/tables/unusable-columns.js';
 
@@ -75,8 +76,10 @@ export class Output {
   }
 }
 
-/** A bar on standard error. It draws nothing unless that is a terminal. */
-export function startProgress(noun: string, total: number | undefined): SingleBar {
+/** A bar on standard error. There is none unless that is a terminal. */
+export function startProgress(noun: string, total: number | undefined): Progress.SingleBar | undefined {
+  if (!process.stderr.isTTY) return undefined;
+  const { SingleBar } = createRequire(import.meta.url)('cli-progress') as typeof Progress;
   const format = total === undefined ? `{value} ${noun}` : `{bar} {percentage}%  {value} ${noun}`;
   const bar = new SingleBar({
     format,

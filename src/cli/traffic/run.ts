@@ -49,13 +49,13 @@ export async function runTraffic(
         goals[robot].shift();
         reveal(robot);
       }
-      progress.increment();
+      progress?.increment();
       if (goals.every((left) => left.length === 0)) break;
     }
   } catch (error) {
     if (!interrupted.aborted) throw error;
   } finally {
-    progress.stop();
+    progress?.stop();
   }
   return tally;
 }

@@ -6,5 +6,5 @@ import type { Part } from './linker.js';
 /** workers/embedded.ts, as one script. */
 export const STARTER: string;
 export const PARTS: Record<string, () => Promise<{ default: Part }>>;
-/** The same parts as ordinary modules, for pages that may not run text. */
+/** The same parts as ordinary modules, for Node's workers and for pages that may not run text. */
 export function importEngine(): Promise<EngineModule>;
