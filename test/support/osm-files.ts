@@ -148,7 +148,7 @@ function fromXml(text) {
 }
 
 function fieldsOf(bytes) {
-  const fields = Array.from({ length: 40 }, () => []);
+  const fields = new Array(40).fill(0).map(() => []);
   new PbfReader(bytes).readFields(
     (field, _, reader) => fields[field].push(reader.type === 2 ? reader.readBytes() : reader.readVarint()),
     null,

@@ -10,7 +10,11 @@ export function seeded(seed) {
   return { fraction, below, pick: (items) => items[below(items.length)] };
 }
 
-export const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+export function times(count, make) {
+  const items = [];
+  for (let index = 0; index + 1 <= count; index++) items.push(make(index));
+  return items;
+}
 
 const COST_STYLES = {
   uniform: () => 1,

@@ -34,10 +34,10 @@ export function repairedPlane(description) {
     /** The arrays in which the last repair wrote outside the ranges that it listed. */
     unlistedWrites: () =>
       Object.entries(copy?.behind[0] ?? {}).flatMap(([name, ranges]) => {
-        const level = copy.arrays[name].slice();
+        const [level, repaired] = [copy.arrays[name].slice(), subject.graph[name]];
         for (let index = 0; index < ranges.length; index += 2)
-          level.set(subject.graph[name].subarray(ranges[index], ranges[index + 1]), ranges[index]);
-        return level.every((value, index) => value === subject.graph[name][index]) ? [] : [name];
+          level.set(repaired.subarray(ranges[index], ranges[index + 1]), ranges[index]);
+        return level.every((value, index) => value === repaired[index]) ? [] : [name];
       }),
   };
   return subject;

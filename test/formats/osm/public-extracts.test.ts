@@ -11,12 +11,12 @@ const PROFILES = ['car', 'truck', 'bike', 'foot'];
 const EXTRACTS = ['krems.osm.gz', 'moscow.osm.gz', 'bautzen.osm', 'andorra.osm.pbf'];
 const pathOf = (name) => join(DATA, 'streets', name);
 
-const extracts = new Map();
+const opened = new Map();
 
 async function open(name) {
-  const map = await readMap(pathOf(name));
-  if (!extracts.has(name)) extracts.set(name, readExtract(pathOf(name)));
-  return { map, extract: extracts.get(name), planner: await plannerFor(map, { workers: 1 }) };
+  if (!opened.has(name))
+    opened.set(name, { map: await readMap(pathOf(name)), extract: readExtract(pathOf(name)) });
+  return { ...opened.get(name), planner: await plannerFor(opened.get(name).map, { workers: 1 }) };
 }
 
 describe.skipIf(!DATA)('public extracts', () => {

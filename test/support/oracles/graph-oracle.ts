@@ -1,4 +1,5 @@
 // Floyd and Warshall's algorithm over a graph's description. It shares no code with the product.
+import { deepStrictEqual, ok, strictEqual } from 'node:assert';
 import { expect } from 'vitest';
 import { times } from '../random.js';
 import { expectClose } from './grid-oracle.js';
@@ -69,13 +70,14 @@ export function allCosts({ nodes, edges }) {
 /** The route's named edges must be open, lead from node to node, visit none twice, and add up to its cost. */
 export function checkWalk({ edges }, route, from, to) {
   const nodes = route.path.nodes();
-  expect([nodes[0], nodes.at(-1)]).toEqual([from, to]);
-  expect(nodes).toEqual([...new Set(nodes)]);
+  deepStrictEqual([nodes[0], nodes.at(-1)], [from, to]);
+  deepStrictEqual(nodes, [...new Set(nodes)]);
   const taken = route.path.edges().map((id) => edges.find((edge) => edge.id === id));
-  expect(taken).toHaveLength(nodes.length - 1);
+  strictEqual(taken.length, nodes.length - 1);
   for (const [index, edge] of taken.entries()) {
-    const ways = edge.blocked ? [] : [[edge.from, edge.to], ...(edge.directed ? [] : [[edge.to, edge.from]])];
-    expect(ways).toContainEqual([nodes[index], nodes[index + 1]]);
+    const leads = (tail, head) => tail === nodes[index] && head === nodes[index + 1];
+    const isWalked = leads(edge.from, edge.to) || (!edge.directed && leads(edge.to, edge.from));
+    ok(isWalked && !edge.blocked, `edge ${edge.id} does not lead on from ${nodes[index]}`);
   }
   expectClose(
     route.cost,

@@ -4,9 +4,10 @@ import { expect } from 'vitest';
 const SIDES_NEEDED = { avoid: 2, cut: 1, squeeze: 0 };
 const same = (first, second) => first[0] === second[0] && first[1] === second[1];
 
+/** It runs some million times, and a call of `expect` is slow. */
 export function expectClose(actual, wanted) {
-  if (wanted === Infinity) expect(actual).toBe(wanted);
-  else expect(Math.abs(actual - wanted), `${actual} against ${wanted}`).toBeLessThanOrEqual(1e-6 * wanted);
+  const isClose = wanted === Infinity ? actual === wanted : Math.abs(actual - wanted) <= 1e-6 * wanted;
+  if (!isClose) expect.fail(`${actual} against ${wanted}`);
 }
 
 export class GridOracle {
@@ -38,10 +39,10 @@ export class GridOracle {
   }
 
   covered([x, y], size) {
-    return Array.from({ length: size * size }, (_, index) => [
-      x + (index % size),
-      y + Math.floor(index / size),
-    ]);
+    const cells = [];
+    for (let down = 0; down < size; down++)
+      for (let across = 0; across < size; across++) cells.push([x + across, y + down]);
+    return cells;
   }
 
   fits(place, size = 1) {
@@ -57,7 +58,11 @@ export class GridOracle {
     );
   }
 
-  crossesBarrier([x, y], [toX, toY]) {
+  crossesBarrier(from, to) {
+    const isBeside = (barrier) =>
+      Math.abs(barrier.from[0] - from[0]) <= 1 && Math.abs(barrier.from[1] - from[1]) <= 1;
+    if (!this.barriers.some(isBeside)) return false;
+    const [[x, y], [toX, toY]] = [from, to];
     if (this.isBarred([x, y], [toX, toY])) return true;
     if (x === toX || y === toY) return false;
     const detours = [
@@ -68,16 +73,17 @@ export class GridOracle {
   }
 
   /** The cost of one step between neighbours, or Infinity. */
-  step([x, y], [toX, toY], size = 1) {
-    const [across, down] = [toX - x, toY - y];
-    if (Math.max(Math.abs(across), Math.abs(down)) !== 1 || !this.fits([toX, toY], size)) return Infinity;
+  step(from, to, size = 1) {
+    const across = to[0] - from[0];
+    const down = to[1] - from[1];
+    if (Math.max(Math.abs(across), Math.abs(down)) !== 1 || !this.fits(to, size)) return Infinity;
     if (across !== 0 && down !== 0) {
-      const openSides = Number(this.fits([toX, y], size)) + Number(this.fits([x, toY], size));
+      const openSides = Number(this.fits([to[0], from[1]], size)) + Number(this.fits([from[0], to[1]], size));
       if (this.moves === 4 || openSides < SIDES_NEEDED[this.corners]) return Infinity;
     }
     const isStopped = (cell) => this.crossesBarrier(cell, [cell[0] + across, cell[1] + down]);
-    if (this.barriers.length > 0 && this.covered([x, y], size).some(isStopped)) return Infinity;
-    return Math.hypot(across, down) * this.costAt([toX, toY], size);
+    if (this.barriers.length > 0 && this.covered(from, size).some(isStopped)) return Infinity;
+    return (across && down ? Math.SQRT2 : 1) * this.costAt(to, size);
   }
 
   /** A large unit pays for the dearest cell that it covers. */
@@ -103,19 +109,29 @@ export class GridOracle {
     return states.filter((state) => state.cost < Infinity);
   }
 
-  /** Dijkstra's search with a sorted list: the cheapest cost of every reachable cell, keyed by "x,y". */
-  costsFrom(from, trip = {}) {
-    const best = new Map();
-    const done = new Set();
-    const open = this.fits(from, trip.size) ? [{ at: from, heading: '', cost: 0 }] : [];
+  /** Dijkstra's search with a sorted list: the cheapest state in every reachable cell. */
+  reach(from, trip = {}) {
+    const cellOf = ({ at }) => at[1] * this.width + at[0];
+    const keyOf = (state) => 10 * cellOf(state) + (state.heading === '' ? 9 : state.heading);
+    const [best, offered, open] = [new Map(), new Map(), []];
+    const offer = (state) => {
+      if (offered.get(keyOf(state))?.cost <= state.cost) return;
+      offered.set(keyOf(state), state);
+      open.splice(open.findLastIndex(({ cost }) => cost >= state.cost) + 1, 0, state);
+    };
+    if (this.fits(from, trip.size)) offer({ at: from, heading: '', cost: 0 });
     while (open.length > 0) {
-      const state = open.sort((first, second) => second.cost - first.cost).pop();
-      if (done.has(`${state.at} ${state.heading}`)) continue;
-      done.add(`${state.at} ${state.heading}`);
-      if (!best.has(`${state.at}`)) best.set(`${state.at}`, state.cost);
-      open.push(...this.successors(state, trip).filter((next) => !done.has(`${next.at} ${next.heading}`)));
+      const state = open.pop();
+      if (offered.get(keyOf(state)) !== state) continue;
+      if (!best.has(cellOf(state))) best.set(cellOf(state), state);
+      for (const next of this.successors(state, trip)) offer(next);
     }
-    return best;
+    return [...best.values()];
+  }
+
+  /** The cheapest cost of every reachable cell, keyed by "x,y". */
+  costsFrom(from, trip) {
+    return new Map(this.reach(from, trip).map(({ at, cost }) => [`${at}`, cost]));
   }
 
   /** The right status and cost, with the cells where a route may end. */
@@ -129,11 +145,15 @@ export class GridOracle {
     if (!this.fits(from, size)) return { status: 'blocked-start' };
     if (needsOpenGoal && goals.length > 0 && !goals.some((goal) => this.fits(goal, size)))
       return { status: 'blocked-goal' };
-    const reached = Array.from(this.costsFrom(from, trip), ([key, cost]) => {
-      const at = key.split(',').map(Number);
-      const gapFrom = (cells) =>
-        Math.min(...cells.flatMap((cell) => goals.map(([x, y]) => (x - cell[0]) ** 2 + (y - cell[1]) ** 2)));
-      return { key, cost, gap: gapFrom(this.covered(at, size)), isThere: gapFrom([at]) === 0 };
+    const gapFrom = (cells) => {
+      let least = Infinity;
+      for (const cell of cells)
+        for (const goal of goals)
+          least = Math.min(least, (goal[0] - cell[0]) ** 2 + (goal[1] - cell[1]) ** 2);
+      return least;
+    };
+    const reached = this.reach(from, trip).map(({ at, cost }) => {
+      return { at, cost, gap: gapFrom(this.covered(at, size)), isThere: gapFrom([at]) === 0 };
     });
     let ends = reached.filter(({ gap, isThere }) => (within === undefined ? isThere : gap <= within ** 2));
     const status = ends.length > 0 ? 'found' : nearest && goals.length > 0 ? 'partial' : 'unreachable';
@@ -142,7 +162,7 @@ export class GridOracle {
       const least = Math.min(...reached.map(({ gap }) => gap));
       ends = reached.filter(({ gap }) => gap === least);
     }
-    return { status, cost: Math.min(...ends.map(({ cost }) => cost)), ends: ends.map(({ key }) => key) };
+    return { status, cost: Math.min(...ends.map(({ cost }) => cost)), ends: ends.map(({ at }) => `${at}`) };
   }
 
   /** The cheapest way to take exactly these cells, or Infinity if a step is illegal. */

@@ -3,8 +3,9 @@ import { times } from '../random.js';
 
 const SWELL = 1e-8;
 const edgesOf = (ring) => ring.map((point, index) => [point, ring[(index + 1) % ring.length]]);
-const leftOf = ([[x, y], [toX, toY]], point) =>
-  ((toX - x) * (point[1] - y) - (toY - y) * (point[0] - x)) / Math.hypot(toX - x, toY - y);
+/** How far a point is to the left of an edge, times the edge's length. */
+const leftOf = (start, end, point) =>
+  (end[0] - start[0]) * (point[1] - start[1]) - (end[1] - start[1]) * (point[0] - start[0]);
 export const apart = (from, to) => Math.hypot(to[0] - from[0], to[1] - from[1]);
 
 /** Moves each edge of an anticlockwise convex ring outward. */
@@ -24,9 +25,12 @@ export function grown(ring, by) {
 
 /** Whether a segment runs through the inside of a convex ring. */
 export function enters(ring, from, to) {
-  let [begins, ends] = [0, 1];
-  for (const edge of edgesOf(ring)) {
-    const [first, last] = [leftOf(edge, from), leftOf(edge, to)];
+  let begins = 0;
+  let ends = 1;
+  for (let index = 0; index < ring.length; index++) {
+    const next = ring[(index + 1) % ring.length];
+    const first = leftOf(ring[index], next, from);
+    const last = leftOf(ring[index], next, to);
     if (first <= 0 && last <= 0) return false;
     if (first <= 0) begins = Math.max(begins, first / (first - last));
     if (last <= 0) ends = Math.min(ends, first / (first - last));

@@ -43,6 +43,7 @@ function levelOfWord(word = 'yes') {
 }
 
 function isTooLarge(size, tags, side) {
+  if (!Object.keys(tags).some((key) => key.startsWith('max'))) return false;
   return Object.entries(size).some(([name, own]) =>
     ['', 'rating', ':physical', ':hgv', `:${side}`].some((ending) => {
       const text = tags[`max${name}${ending}`]?.replace(',', '.') ?? '';
@@ -89,6 +90,7 @@ export function replayer(extract, profile = 'car') {
 
   /** Both directions of every segment, by `way:segment`, and by the node that they leave. */
   const [arcs, exits] = [new Map(), new Map()];
+  const arcOf = ({ way, level, isWrong }, name, from, to) => ({ way, level, isWrong, name, from, to });
   for (const way of extract.ways) {
     const [forward, backward] = ['forward', 'backward'].map((side) => ({
       way,
@@ -97,10 +99,7 @@ export function replayer(extract, profile = 'car') {
     }));
     for (const [segment, to] of way.refs.slice(1).entries()) {
       const [name, from] = [`${way.id}:${segment}`, way.refs[segment]];
-      arcs.set(name, [
-        { ...forward, name, from, to },
-        { ...backward, name, from: to, to: from },
-      ]);
+      arcs.set(name, [arcOf(forward, name, from, to), arcOf(backward, name, to, from)]);
       for (const arc of arcs.get(name))
         if (arc.level < CLOSED && !arc.isWrong && !exits.get(arc.from)?.push(arc)) exits.set(arc.from, [arc]);
     }
