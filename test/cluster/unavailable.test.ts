@@ -21,7 +21,7 @@ test('an absent Redis and a bad address are clear errors that keep the password'
 
 test('without the optional packages only a queue fails, and says what to install', () => {
   mkdirSync(file('bare/node_modules'), { recursive: true });
-  for (const name of ['dist/command', 'dist/src', 'dist/workers', 'package.json'])
+  for (const name of ['dist', 'package.json'])
     cpSync(`${ROOT}/${name}`, file(`bare/${name}`), { recursive: true });
   for (const name of readdirSync(`${ROOT}/node_modules`))
     if (!['bullmq', 'ioredis'].includes(name))
