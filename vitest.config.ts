@@ -19,6 +19,8 @@ export default defineConfig({
     // Files share processes, where the package is already loaded and compiled. So a test must undo its mocks.
     isolate: false,
     setupFiles: ['test/setup.ts'],
+    // Most threads of tests end before optimizing their code has paid. The flag is that of Node 20's V8.
+    execArgv: process.version.startsWith('v20.') ? ['--interrupt-budget=800000'] : [],
     sequence: { sequencer: LongFirst },
     // Node would read the certificates in each of the many processes that tests start, and none uses TLS.
     env: { NODE_EXTRA_CA_CERTS: '' },

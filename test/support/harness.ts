@@ -8,6 +8,8 @@ import { createPlanner, createPool } from 'wayfleet';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const COMMAND = join(ROOT, 'dist/src/cli/main.js');
+/** Commands optimize as late as the tests do; see vitest.config.ts. */
+export const V8_FLAGS = process.execArgv.filter((flag) => flag.startsWith('--interrupt-budget'));
 export const DATA = process.env.WAYFLEET_DATA;
 
 /** A planner with its own threads, closed when the test ends. */
@@ -47,7 +49,7 @@ export function runNode(words, options = {}) {
 }
 
 export function wayfleet(words, options) {
-  const { status, stdout, stderr } = runNode([COMMAND, ...words], options);
+  const { status, stdout, stderr } = runNode([...V8_FLAGS, COMMAND, ...words], options);
   return {
     status,
     stdout,
