@@ -129,6 +129,8 @@ export class TripBatcher<Types extends MapTypes, Own extends TripTicket> {
   private readonly batchers: Map<number, JobBatcher<Types, Own>> = new Map();
   private readonly isStream: boolean;
   private sharedGoals: Map<number, SharedGoals> | undefined;
+  /** Goal tables up to this resource were shared before any open job began. */
+  private newestTable = 0;
 
   constructor(
     session: Session<Types>,
@@ -170,6 +172,11 @@ export class TripBatcher<Types extends MapTypes, Own extends TripTicket> {
     rank: number,
     tier = 0,
   ): void {
+    // A worker could take the trip from an open job before the message with its table had come.
+    if (ticket.table && ticket.table.resource > this.newestTable) {
+      this.newestTable = ticket.table.resource;
+      this.seal();
+    }
     const key = mapKeyOf(record, start);
     let batcher = this.batchers.get(key);
     if (!batcher) {
