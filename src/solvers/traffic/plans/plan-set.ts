@@ -15,7 +15,7 @@ const [NOTHING, GOOD_ONES, ALL] = [0, 1, 2];
 /** A robot that has been kept from leaving a dead end for this many steps gets right of way, below that of any stuck one. */
 const OUTBOUND = { stall: 3, precedence: 0.5 };
 /** A robot's loss weighs more the longer it has stalled, up to a limit, and the nearer it is to its goal. */
-const WEIGHT = { perStall: 0.05, mostStall: 64, nearness: 20 * STEP, power: 0.5 };
+const WEIGHT = { perStall: 0.05, mostStall: 64, nearness: 20 * STEP };
 
 /** What one worker has made of a step. */
 export interface Replanned {
@@ -97,10 +97,10 @@ export class PlanSet {
   private follow({ graph: { spots }, waysOut }: Floor, robot: number, guide: Guide, remaining: number): void {
     const { plans, stalls, precedence } = this.fleet;
     const node = plans[robot * PLAN_LENGTH] >> 2;
-    const { perStall, mostStall, nearness, power } = WEIGHT;
+    const { perStall, mostStall, nearness } = WEIGHT;
     this.guides[robot] = guide;
     this.weights[robot] =
-      (1 + perStall * Math.min(stalls[robot], mostStall)) * (nearness / (remaining + nearness)) ** power;
+      (1 + perStall * Math.min(stalls[robot], mostStall)) * Math.sqrt(nearness / (remaining + nearness));
     if (stalls[robot] < OUTBOUND.stall || waysOut[node] === NONE) return;
     if (guide.leastFrom(spots[waysOut[node]]) < guide.leastFrom(spots[node]))
       precedence[robot] ||= OUTBOUND.precedence;

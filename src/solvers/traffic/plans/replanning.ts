@@ -1,6 +1,7 @@
 import type { Random } from '../../../core/random.js';
 import type { Steps } from '../../../core/steps.js';
 import * as agentGraph from '../../../core/structures/agent-graph.js';
+import { drawAllowance } from '../../annealing.js';
 import type { Budget } from '../../budget.js';
 import * as fleets from '../fleet.js';
 import * as settings from '../settings.js';
@@ -70,7 +71,7 @@ export class Replanning {
       if (content > 0) continue;
       const temperature = (STEP * impatienceOf(fleet, robot) * (1 - budget.shareSpent)) / shareLeft;
       if (!budget.spend()) break;
-      this.attempt(robot, -temperature * Math.log(1 - random.fraction()), true);
+      this.attempt(robot, drawAllowance(temperature, random), true);
       if (budget.iterations % ATTEMPTS_PER_CLOCK_READING === 0 && budget.shouldPause()) yield;
     }
     return set.result();
