@@ -115,12 +115,12 @@ export class Guidance {
     };
   }
 
-  private guide(robot: number, isHasty: boolean): void {
+  private guide(robot: number, isQuick: boolean): void {
     const { floor, fleet, router } = this;
     const guide = this.guides[robot];
     guide.clear();
     const turns = (fleet.traits[robot] & TURNS) > 0;
-    const route = router.fill(guide, fleet.plans[robot * PLAN_LENGTH], fleet.goals[robot], turns, isHasty);
+    const route = router.fill(guide, fleet.plans[robot * PLAN_LENGTH], fleet.goals[robot], turns, isQuick);
     if (route) addRoute(floor, route.arcs, route.cost, this.travellers);
     this.label(robot, route?.beyond ?? NO_ROUTE);
   }

@@ -12,7 +12,7 @@ const KEY_SPAN = 1024;
 const MOST_COST = 2 ** 15;
 
 /** The share of the usual surcharge that the estimate expects on each arc. More is quicker, and finds worse routes. */
-const HASTE = { usual: 0.25, hasty: 1 };
+const HEURISTIC_SHARE = { usual: 0.25, quick: 1 };
 /** On a floor that is too large for one guide, a guide covers this many nodes for each of its route's, and a few more. */
 const BAND = { width: 5, extraLength: 16 };
 
@@ -48,9 +48,9 @@ export class Router {
   }
 
   /** Fills an empty guide. Nothing if there is no route. */
-  fill(guide: Guide, start: number, goal: number, turns: boolean, isHasty: boolean): GuidedRoute | undefined {
+  fill(guide: Guide, start: number, goal: number, turns: boolean, isQuick: boolean): GuidedRoute | undefined {
     const { state, route } = this;
-    const end = this.search(start, goal, turns, isHasty ? HASTE.hasty : HASTE.usual);
+    const end = this.search(start, goal, turns, isQuick ? HEURISTIC_SHARE.quick : HEURISTIC_SHARE.usual);
     if (end === NONE) return undefined;
     let length = 0;
     for (let pose = end; pose !== start; pose = state.parentOf(pose)) length++;
@@ -73,7 +73,7 @@ export class Router {
   }
 
   /** The pose in which the route ends, or `NONE`. Turns are joined to the move after them. */
-  private search(start: number, goal: number, turns: boolean, haste: number): number {
+  private search(start: number, goal: number, turns: boolean, share: number): number {
     const { state } = this;
     const { walls } = this.obstacles;
     const { queue } = state;
@@ -82,7 +82,7 @@ export class Router {
     const [first, second, third] = this.landmarksFor(start >> 2, goal);
     // A landmark that the goal cannot reach gives no bound.
     const [firstBase, secondBase, thirdBase] = [first, second, third].map((table) => table[goal] || 2 ** 30);
-    const weight = STEP + Math.round(haste * surchargeOf(this.floor));
+    const weight = STEP + Math.round(share * surchargeOf(this.floor));
     state.begin(KEY_SPAN);
     state.improve(start, 0, NONE);
     for (let pose = start; pose !== NONE; pose = queue.pop()) {
